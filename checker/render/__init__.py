@@ -1,0 +1,1 @@
+"""A result, as a terminal, a page or another program wants it."""
