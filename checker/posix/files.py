@@ -1,0 +1,92 @@
+"""Which files a sandboxed worker may touch, enforced by Landlock."""
+
+import ctypes
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from landlock import FSAccess, Ruleset, plumbing
+
+import checker
+
+SCOPES_SIGNALS = 6  # the version of Landlock that came with Linux 6.12
+
+Rule = tuple[str, FSAccess]
+
+# What Python and its libraries need of the system: shared libraries, a shell, fonts, time zones, core counts.
+_SYSTEM = """
+    /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib
+    /usr/share/fonts /usr/local/share/fonts /usr/share/zoneinfo
+    /etc/fonts /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/random /dev/urandom
+    /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/fs/cgroup
+"""
+
+
+def landlock_version() -> int:
+    """0 where the kernel has none."""
+    # The library's own call parses the kernel's name when it fails, and not every name parses.
+    return max(0, int(ctypes.CDLL(None).syscall(plumbing.SYSCALL_CREATE_RULESET, None, 0, 1)))
+
+
+def shipped_courses() -> list[Path]:
+    """The wheel's copy of the course is private whichever course is being checked."""
+    return [course for folder in _package_folders() if (course := folder / "stagecheck_course").exists()]
+
+
+def readable(private: Sequence[Path]) -> list[Rule]:
+    """The Python installation and the checker, less `private`. Of two nested paths the inner one decides.
+
+    sys.path is not trusted whole: an editable install puts a checkout on it, reference and all.
+    """
+    roots = [*map(Path, _SYSTEM.split()), *_package_folders(), Path(checker.__file__).parent]
+    roots += [Path(sysconfig.get_path("stdlib")), Path(sys.executable)]
+    for prefix in (sys.prefix, sys.base_prefix):
+        roots += [Path(prefix, name) for name in ("bin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo")]
+    found = {root.resolve() for root in roots if os.access(root, os.F_OK)}
+    return sorted({rule for root in found for rule in _around(root, private)})
+
+
+def confine(rules: Sequence[Rule], scratch: Path) -> None:
+    ctypes.set_errno(0)  # the library takes a stale errno for a failure
+    ruleset = _ScopedRuleset() if landlock_version() >= SCOPES_SIGNALS else Ruleset()
+    for path, access in rules:
+        with suppress(FileNotFoundError):
+            ruleset.allow(path, rules=access)
+    ruleset.allow("/proc/self", rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
+    ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+    ruleset.allow(scratch, rules=FSAccess.all() & ~FSAccess.EXECUTE)
+    ruleset.apply()
+
+
+class _ScopedRuleset(Ruleset):
+    """Also lets signals reach only this process and those that it starts, which the library cannot yet say."""
+
+    def __post_init__(self) -> None:
+        ports, signals = 0, 1 << 1
+        handled = (ctypes.c_uint64 * 3)(self.restrict_rules, ports, signals)
+        pointer = ctypes.cast(handled, ctypes.POINTER(plumbing.RulesetAttr))
+        object.__setattr__(self, "_fd", plumbing.get_create_ruleset()(pointer, ctypes.sizeof(handled), 0))
+
+
+def _package_folders() -> set[Path]:
+    on_path = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+    return set(map(Path, on_path + site.getsitepackages([sys.prefix, sys.base_prefix])))
+
+
+def _around(path: Path, private: Sequence[Path]) -> Iterator[Rule]:
+    """Landlock can only allow, so a folder that holds something private is allowed entry by entry."""
+    if path in private:
+        return
+    if not path.is_dir():
+        yield str(path), FSAccess.READ_FILE | FSAccess.EXECUTE
+    elif not any(secret.is_relative_to(path) for secret in private):
+        yield str(path), FSAccess.READ_FILE | FSAccess.EXECUTE | FSAccess.READ_DIR
+    else:
+        yield str(path), FSAccess.READ_DIR  # import lists a folder before it opens anything there
+        for entry in path.iterdir():
+            if not entry.is_symlink():  # a rule on a link would open up its target
+                yield from _around(entry, private)
