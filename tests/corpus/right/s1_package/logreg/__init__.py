@@ -1,0 +1,3 @@
+from .model import CustomLogisticRegression
+
+__all__ = ["CustomLogisticRegression"]
