@@ -1,0 +1,1 @@
+"""What an instructor runs. Only this package loads the reference."""

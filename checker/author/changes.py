@@ -1,0 +1,149 @@
+"""Read a stage's `mistakes.py`, and apply each change in it to the text of the reference."""
+
+import ast
+import inspect
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from checker.course.layout import Course, Stage
+from checker.course.modules import import_from_course
+from checker.course.settings import read_text
+from checker.errors import Fault
+from checker.mistakes import Change, Edit, Variant
+
+
+@dataclass
+class Alteration:
+    """A mistake or a variant."""
+
+    declared: type
+    slug: str
+    says: str
+    inside: str | None
+    in_program: bool
+    look_for: str | None
+    shown_by: str | None
+
+    @property
+    def where(self) -> str:
+        return f"{inspect.getsourcefile(self.declared)}:{inspect.getsourcelines(self.declared)[1]}"
+
+    def apply(self, sources: dict[str, str]) -> dict[str, str] | None:
+        """The sources with this change made in the first file that it fits, or None if it fits none."""
+        for name, text in sources.items():
+            declared = self.declared
+            changed = _edited(text, declared) if issubclass(declared, Change) else _overridden(text, declared)
+            if changed is not None:
+                return sources | {name: changed}
+        return None
+
+
+def read_changes(course: Course, stage: Stage) -> tuple[list[Alteration], list[Alteration]]:
+    """The stage's mistakes and its variants, those that `mistakes.py` imports included."""
+    if not (stage.folder / "mistakes.py").exists():
+        return [], []
+    if str(course.solution) not in sys.path:
+        sys.path.append(str(course.solution))
+    module = import_from_course(course.root, f"{stage.name}.mistakes")
+    classes = [value for value in vars(module).values() if isinstance(value, type)]
+    declared = [kind for kind in classes if kind.__module__.startswith("stages.") and kind.__name__[0] != "_"]
+    mistakes = [_alteration(kind) for kind in declared if not issubclass(kind, Variant)]
+    return mistakes, [_alteration(kind) for kind in declared if issubclass(kind, Variant)]
+
+
+def altered(
+    sources: dict[str, str], mistake: Alteration | None, variants: Sequence[Alteration]
+) -> dict[str, str]:
+    for change in filter(None, (mistake, *variants)):
+        result = change.apply(sources)
+        # A mistake may have removed the very words that a variant changes.
+        if result is None and (change is mistake or mistake is None):
+            wanted = getattr(change.declared, "old", change.declared.__base__)
+            raise Fault(
+                f"{change.where}: the reference has no {wanted!r} in {change.inside or 'it'} to change."
+            )
+        sources = result or sources
+    return sources
+
+
+def _alteration(kind: type) -> Alteration:
+    methods = [name for name, value in vars(kind).items() if inspect.isroutine(value)]
+    alteration = Alteration(
+        declared=kind,
+        slug=re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", kind.__name__).lower(),
+        says=" ".join((kind.__doc__ or "").split()),
+        inside=getattr(kind, "inside", None) or next(iter(methods), None),
+        in_program=issubclass(kind, Edit) and kind.in_program,
+        look_for=getattr(kind, "look_for", None),
+        shown_by=getattr(kind, "shown_by", None),
+    )
+    if not alteration.says:
+        raise Fault(
+            f"{alteration.where}: give {kind.__name__} a docstring: the sentence that a tutor would say."
+        )
+    if issubclass(kind, Change) and not (hasattr(kind, "old") and hasattr(kind, "new")):
+        raise Fault(
+            f"{alteration.where}: {kind.__name__} needs `old` and `new`: the words to replace, and with what."
+        )
+    try:
+        re.compile(alteration.look_for or "")
+    except re.error as error:
+        raise Fault(f"{alteration.where}: look_for is not a valid pattern: {error}") from None
+    return alteration
+
+
+def _edited(text: str, change: type[Change]) -> str | None:
+    lines = text.splitlines(keepends=True)
+    span = _span(text, change.inside) if change.inside else slice(None)
+    if span is None:
+        return None
+    part = "".join(lines[span])
+    olds, news = ((words,) if isinstance(words, str) else words for words in (change.old, change.new))
+    for old, new in zip(olds, news, strict=True):
+        if old not in part:
+            return None
+        part = part.replace(old, new)
+    lines[span] = [part]
+    return "".join(lines)
+
+
+def _overridden(text: str, mistake: type) -> str | None:
+    """Define the subclass just after its base, and give it the base's name."""
+    base = next((kind for kind in mistake.__mro__ if not kind.__module__.startswith("stages.")), object)
+    span = _span(text, base.__name__)
+    if span is None:
+        return None
+    module = read_text(Path(inspect.getfile(mistake)))
+    chain = {kind.__name__ for kind in mistake.__mro__}
+    carried = [
+        ast.unparse(node)
+        for node in ast.parse(module).body
+        if (
+            node.name in chain
+            if isinstance(node, ast.ClassDef)
+            else not _imports_course(node, base.__module__)
+        )
+    ]
+    lines = text.splitlines(keepends=True)
+    lines.insert(span.stop, "\n".join(["", *carried, f"{base.__name__} = {mistake.__name__}", ""]))
+    return "".join(lines)
+
+
+def _imports_course(node: ast.stmt, reference: str) -> bool:
+    if not isinstance(node, ast.ImportFrom):
+        return False
+    return (node.module or "stages").partition(".")[0] in ("stages", "checker", "__future__", reference)
+
+
+def _span(text: str, name: str) -> slice | None:
+    """The lines of the first function, method or class of this name."""
+    for node in ast.parse(text).body:
+        members = node.body if isinstance(node, ast.ClassDef) else []
+        for part in (node, *members):
+            own = getattr(part, "name", None)
+            if own and name in (own, f"{getattr(node, 'name', '')}.{own}"):
+                return slice(part.lineno - 1, part.end_lineno)
+    return None

@@ -1,0 +1,35 @@
+"""The course's own solutions, as submissions."""
+
+from checker.course.fixtures import Fixtures
+from checker.course.layout import Course, Stage
+from checker.course.settings import read_text
+from checker.errors import Fault, UsageError
+from checker.submission.model import Submission
+from checker.submission.script import with_script
+
+
+def reference_sources(course: Course, script: str | None) -> dict[str, str]:
+    """The reference's modules by name. `script` is first, so that a change is tried there first."""
+    if not course.solution.is_dir():
+        raise UsageError("This copy of the course has no reference.")
+    names = [script or course.settings.script, course.settings.script]
+    names += sorted(path.name for path in course.solution.glob("*.py"))
+    return {name: read_text(course.solution / name) for name in names}
+
+
+def as_submission(course: Course, sources: dict[str, str]) -> Submission:
+    """The first of the sources is the script."""
+    files = {path.name: path.read_bytes() for path in course.solution.glob("[!.]*") if path.is_file()}
+    files |= {name: text.encode() for name, text in sources.items()}
+    script = next(iter(sources))
+    submission = with_script(script, script, files)
+    if submission.blocked:
+        raise Fault(f"In {course.solution}: {submission.blocked.message}")
+    return submission
+
+
+def reference_for(course: Course, stage: Stage) -> Submission:
+    case = Fixtures(stage).program
+    return as_submission(
+        course, reference_sources(course, case.program.script if case and case.program else None)
+    )

@@ -1,0 +1,113 @@
+"""What an author writes in `cases.py`, `hidden.py` and `rules.py`. See docs/case-api.md."""
+
+import inspect
+import sys
+from collections.abc import Callable, Collection, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Any
+
+Function = Callable[..., Any]
+
+# The submission's names, as a case sees them.
+Code = Any
+
+
+@dataclass(frozen=True)
+class Case:
+    """A question. Run on the reference it gives the fixture; run on a submission, the answer to judge."""
+
+    name: str
+    ask: Function
+    weight: int
+    digits: int
+    within: float | None
+    seconds: float | None
+    advice: str | None
+
+    @property
+    def tables(self) -> list[str]:
+        return list(inspect.signature(self.ask).parameters)[1:]
+
+
+@dataclass(frozen=True)
+class Program:
+    """The case that runs the learner's file, and reads the last value of the right shape that it prints."""
+
+    name: str
+    script: str  # the file in solution/ whose last line of output is the right value
+    setup: Callable[..., AbstractContextManager[None]] | None = None
+    weight: int = 1
+    digits: int = 5
+    least_digits: int = 5
+    least_digits_of: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def tables(self) -> list[str]:
+        return list(inspect.signature(self.setup).parameters) if self.setup else []
+
+
+@dataclass(frozen=True)
+class Table:
+    """A test set. `build` draws it once; a case gets it as a DataFrame, by naming it as a parameter."""
+
+    draw: Function
+
+
+@dataclass
+class Method:
+    """What a calling form is given. Calling it calls the learner's method, or reads their attribute."""
+
+    call: Callable[..., Any]
+    owner: Any  # the learner's object
+    settings: dict[str, Any]  # the keywords that the case made it with
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        return self.call(*args, **options)
+
+
+class Wrong(BaseException):
+    """Fail the case with this sentence. Not an Exception, so that a learner's `except` lets it by."""
+
+
+def case(
+    ask: Function | None = None,
+    *,
+    name: str | None = None,
+    weight: int = 1,
+    digits: int = 5,
+    within: float | None = None,
+    seconds: float | None = None,
+    advice: str | None = None,
+) -> Any:
+    """Mark a function as a case. Its docstring is the name that learners see, unless `name` is given."""
+
+    def mark(ask: Function) -> Case:
+        label = " ".join((name or ask.__doc__ or ask.__name__.replace("_", " ")).split())
+        return Case(label, ask, 0 if advice else weight, digits, within, seconds, advice)
+
+    return mark(ask) if ask else mark
+
+
+def table(draw: Function) -> Table:
+    """Mark a function as a test set. It takes a numpy Generator, and returns what `pd.DataFrame` accepts."""
+    return Table(draw)
+
+
+def raises(wanted: type[Exception], call: Callable[[], object]) -> str:
+    """An answer that says whether a call raises the exception. Any other exception fails the case."""
+    try:
+        call()
+    except wanted:
+        return f"raises {wanted.__name__}"
+    return "raises nothing"
+
+
+def running(names: Collection[str]) -> bool:
+    """Whether one of the learner's functions of these names is on the stack."""
+    frame: Any = sys._getframe(1)
+    while frame:
+        if frame.f_code.co_name in names and frame.f_globals.get("__submission__"):
+            return True
+        frame = frame.f_back
+    return False

@@ -1,0 +1,91 @@
+"""The root command, and how every command ends."""
+
+import importlib
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+
+import click
+
+from checker.cli.course_option import CourseOption
+from checker.errors import CheckError
+
+# By the module that defines each, in the order of the help.
+COMMANDS = {
+    "start": "learn",
+    "stage": "checking",
+    "all": "checking",
+    "list": "learn",
+    "task": "learn",
+    "author": "author",
+    "grade": "grade",
+}
+
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"checker.cli.{COMMANDS[cmd_name]}")
+        commands = (value for value in vars(module).values() if isinstance(value, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--course",
+    type=click.Path(file_okay=False, exists=True, path_type=Path),
+    metavar="DIR",
+    help="The course to use. By default, the one that this folder belongs to, else the one that is shipped.",
+)
+@click.version_option(package_name="stagecheck", message="stagecheck %(version)s")
+@click.pass_context
+def check(context: click.Context, course: Path | None) -> None:
+    """Work through a programming course stage by stage, write one, or grade a class."""
+    context.obj = CourseOption(course)
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # So that workers and folders are cleared away, as after Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(_exit_code())
+
+
+def _exit_code() -> int:
+    try:
+        code = check.main(
+            prog_name="check", standalone_mode=False, color=False if os.environ.get("NO_COLOR") else None
+        )
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        return INTERRUPTED
+    except CheckError as error:
+        _complain(str(error))
+        return error.exit_code
+    except Exception as error:
+        if os.environ.get("STAGECHECK_DEBUG"):
+            raise
+        _complain(
+            f"The checker failed, through no fault of the submission: {type(error).__name__}: {error}\n"
+            "To see where, set STAGECHECK_DEBUG=1 and run the command again."
+        )
+        return CheckError.exit_code
+    return code if isinstance(code, int) else 0
+
+
+def _complain(message: str) -> None:
+    from checker.render.text import harmless
+
+    click.echo(harmless(message), err=True)

@@ -1,0 +1,1 @@
+"""A course on disk: its settings, its stages and their fixtures."""

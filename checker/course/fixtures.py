@@ -1,0 +1,150 @@
+"""The files that `author build` writes and the judge reads. They never reach a worker."""
+
+import hashlib
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from checker.course.layout import Stage
+from checker.course.settings import read_text, require_format
+from checker.course.tables import Columns, TableFixture, file_name, read_table
+from checker.errors import Fault
+
+FORMAT = 1
+
+# The name of the reference's own way, among the variants.
+PLAIN = "reference"
+
+T = TypeVar("T")
+
+
+class ProgramFixture(Struct, omit_defaults=True):
+    script: str
+    setup: str = ""  # program cases with the same setup and test sets share one run
+    least_digits: int = 5
+    least_digits_of: dict[str, int] = field(default_factory=dict)
+
+
+class CaseFixture(Struct, omit_defaults=True):
+    id: str
+    name: str
+    weight: int
+    digits: int
+    within: float | None = None
+    seconds: float | None = None
+    advice: str | None = None
+    tables: list[str] = field(default_factory=list)
+    program: ProgramFixture | None = None
+    expected: Any = None
+    variants: dict[str, Any] = field(default_factory=dict)  # only those that answer otherwise
+
+    def answer(self, variant: str) -> Any:
+        return self.variants.get(variant, self.expected)
+
+
+class FormFixture(Struct):
+    names: list[str]
+    advice: str
+
+
+class Expected(Struct, kw_only=True):
+    """The content of `expected.json`."""
+
+    format: int = FORMAT
+    source: str  # a digest of the cases that these answers belong to
+    tables: dict[str, TableFixture]
+    forms: dict[str, list[FormFixture]]
+    variants: list[str]
+    cases: list[CaseFixture]
+
+
+class WrongAnswer(Struct, omit_defaults=True):
+    """A mistake's answer to one case: the parts that are wrong, or the error that it raises."""
+
+    parts: dict[str, Any] = field(default_factory=dict)
+    error: str | None = None
+
+
+class MistakeFixture(Struct, omit_defaults=True):
+    slug: str
+    says: str
+    answers: dict[str, dict[str, WrongAnswer]]  # by variant, then by each case that rejects it
+    inside: str | None = None
+    look_for: str | None = None
+    shown_by: str | None = None
+
+    def under(self, variant: str) -> dict[str, WrongAnswer]:
+        return self.answers.get(variant, self.answers.get(PLAIN, {}))
+
+
+class Mistakes(Struct, kw_only=True):
+    """The content of `mistakes.json`."""
+
+    format: int = FORMAT
+    mistakes: list[MistakeFixture]
+
+
+class _Versioned(Struct):
+    format: int
+
+
+class Fixtures:
+    """The fixtures of a stage's visible cases, or of its hidden ones. Each file is read when first needed."""
+
+    def __init__(self, stage: Stage, hidden: bool = False) -> None:
+        self.stage = stage
+        self.hidden = hidden
+        self.module = "hidden" if hidden else "cases"
+        self.source = stage.folder / f"{self.module}.py"
+        self.folder = stage.fixtures / "hidden" if hidden else stage.fixtures
+
+    @cached_property
+    def expected(self) -> Expected:
+        return self._read(self.folder / "expected.json", Expected)
+
+    @cached_property
+    def mistakes(self) -> list[MistakeFixture]:
+        return self._read(self.folder / "mistakes.json", Mistakes).mistakes
+
+    @cached_property
+    def tables(self) -> dict[str, Columns]:
+        built = self.expected.tables
+        return {name: read_table(self.folder / file_name(name), built[name]) for name in built}
+
+    @cached_property
+    def source_digest(self) -> str:
+        return hashlib.sha256(read_text(self.source).rstrip().encode()).hexdigest()[:16]
+
+    @property
+    def calls(self) -> list[CaseFixture]:
+        """The cases that call the learner's code, as against running their program."""
+        return [case for case in self.expected.cases if not case.program]
+
+    @property
+    def program(self) -> CaseFixture | None:
+        return next((case for case in self.expected.cases if case.program), None)
+
+    def require_fresh(self) -> None:
+        if self.source_digest != self.expected.source:
+            raise Fault(f"{self.source} has changed since its fixtures were built. {self._rebuild}")
+
+    @property
+    def _rebuild(self) -> str:
+        return f"Run: check author build {self.stage.number}"
+
+    def _read(self, path: Path, shape: type[T]) -> T:
+        if not path.exists():
+            raise Fault(f"{path} is missing. {self._rebuild}")
+        text = read_text(path)
+        try:
+            require_format(path, msgspec.json.decode(text, type=_Versioned).format, FORMAT)
+            return msgspec.json.decode(text, type=shape)
+        except msgspec.DecodeError as error:
+            raise Fault(f"{path} is damaged: {error}. {self._rebuild}") from None
+
+
+def has_hidden(stage: Stage) -> bool:
+    return (stage.folder / "hidden.py").exists()

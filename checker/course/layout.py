@@ -1,0 +1,138 @@
+"""Where the parts of a course are. Nothing here runs the course's code."""
+
+import re
+import sys
+from functools import cached_property
+from pathlib import Path
+
+from checker.course.settings import read_settings, read_text
+from checker.errors import Fault, UsageError
+
+SETTINGS = Path("stages", "course.toml")
+STAGE_FOLDER = re.compile(r"(\d+)-([a-z0-9][a-z0-9-]*)")
+STUBS = re.compile(r"^```python stubs\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+# These quote the reference or its answers, so only `author` commands may load them.
+AUTHOR_ONLY = ("mistakes.py", "evidence.py")
+
+# A wheel carries the course beside the package; a checkout is the course.
+PACKAGE_PARENT = Path(__file__).resolve().parents[2]
+SHIPPED = (PACKAGE_PARENT, PACKAGE_PARENT / "stagecheck_course")
+
+
+class Stage:
+    def __init__(self, course: "Course", name: str) -> None:
+        number, _, self.slug = name.partition("-")
+        self.name = name
+        self.number = int(number)
+        self.folder = course.root / "stages" / name
+        self.fixtures = course.root / "fixtures" / name
+        self.points = course.settings.stage_points.get(self.slug, course.settings.points)
+
+    @cached_property
+    def task(self) -> str:
+        return read_text(self.folder / "task.md")
+
+    @cached_property
+    def title(self) -> str:
+        heading = re.search(r"^# +(.+)", self.task, re.MULTILINE)
+        return heading[1].strip() if heading else self.slug
+
+    @cached_property
+    def stubs(self) -> str:
+        """The signatures that the task asks for."""
+        return "\n".join(STUBS.findall(self.task))
+
+    @property
+    def hints(self) -> list[str]:
+        """The items of the numbered list in `hints.md`, gentlest first."""
+        path = self.folder / "hints.md"
+        items = re.split(r"^\d+\. +", read_text(path), flags=re.MULTILINE)[1:] if path.exists() else []
+        return [re.sub(r"\n {1,3}", "\n", item.strip()) for item in items]
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.settings = read_settings(root / SETTINGS)
+        self.solution = root / "solution"
+        self.starter = root / "stages" / "starter"
+        names = [path.name for path in (root / "stages").iterdir() if STAGE_FOLDER.fullmatch(path.name)]
+        self.stages = sorted((Stage(self, name) for name in names), key=lambda stage: stage.number)
+        for index, stage in enumerate(self.stages):
+            for earlier in self.stages[:index]:
+                if stage.number == earlier.number or stage.slug == earlier.slug:
+                    raise Fault(f"{earlier.folder} and {stage.name} share a number or a slug. Rename one.")
+
+    def stage(self, key: str | int) -> Stage:
+        """Find a stage by its number or its slug."""
+        for stage in self.stages:
+            if str(key).lstrip("0") == str(stage.number) or key in (stage.slug, stage.name):
+                return stage
+        raise UsageError(f"This course has no stage '{key}'. To see its stages, run: check list")
+
+    def select(self, wanted: str | None) -> list[Stage]:
+        """Find the stages in a list such as `1-4,7,softmax`; None means all."""
+        if wanted is None:
+            return self.stages
+        chosen: set[int] = set()
+        for part in wanted.replace(" ", "").split(","):
+            ends = part.split("-") if re.fullmatch(r"\d+-\d+", part) else [part, part]
+            first, last = (self.stage(end).number for end in ends)
+            if first > last:
+                raise UsageError(f"The range {part} runs backwards. Write {last}-{first}.")
+            chosen.update(range(first, last + 1))
+        return [stage for stage in self.stages if stage.number in chosen]
+
+    def interface(self, top_level: bool = False) -> set[str]:
+        """The names of the classes, functions and methods that the tasks ask for."""
+        pattern = ("^" if top_level else r"^\s*") + r"(?:class|def) (\w+)"
+        return {name for stage in self.stages for name in re.findall(pattern, stage.stubs, re.MULTILINE)}
+
+    def files(self) -> dict[str, bytes]:
+        """All that checking needs, and nothing of the reference."""
+        return {
+            path.relative_to(self.root).as_posix(): path.read_bytes()
+            for folder in ("stages", "fixtures")
+            for path in sorted((self.root / folder).rglob("[!.]*"))
+            if path.is_file() and not path.name.endswith((".pyc", *AUTHOR_ONLY))
+        }
+
+    def versions(self) -> dict[str, str]:
+        """What a verdict depends on, besides the submission."""
+        return dict(self._versions)
+
+    @cached_property
+    def _versions(self) -> dict[str, str]:
+        import hashlib
+        from importlib import metadata
+
+        digest = hashlib.sha256()
+        for name, content in sorted(self.files().items()):
+            digest.update(name.encode() + hashlib.sha256(content.replace(b"\r\n", b"\n")).digest())
+        versions = {"course": digest.hexdigest()[:12], "python": sys.version.split()[0]}
+        for name in ("stagecheck", *self.settings.libraries):
+            try:
+                versions[name] = metadata.version(name)
+            except metadata.PackageNotFoundError:
+                raise Fault(f"This course needs {name}, which is not installed.") from None
+        return versions
+
+
+def load_course(root: Path) -> Course:
+    root = root.resolve()
+    if not (root / SETTINGS).is_file():
+        raise UsageError(f"{root} is not a course: it has no {SETTINGS.as_posix()}.")
+    return Course(root)
+
+
+def find_course(here: Path) -> Path | None:
+    """The root of the course that a folder belongs to."""
+    return next((folder for folder in (here, *here.parents) if (folder / SETTINGS).is_file()), None)
+
+
+def shipped_course() -> Path:
+    for root in SHIPPED:
+        if (root / SETTINGS).is_file():
+            return root
+    raise UsageError("No course is installed. Name one with: check --course DIR")

@@ -1,0 +1,75 @@
+"""What `stages/course.toml` says."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from checker.errors import Fault
+
+FORMAT = 1
+
+Seconds = Annotated[float, Meta(gt=0)]
+Whole = Annotated[int, Meta(gt=0)]
+
+
+class Limits(Struct, forbid_unknown_fields=True):
+    """Times are CPU time, so that a busy machine changes no verdict."""
+
+    case_seconds: Seconds = 2
+    statement_seconds: Seconds = 2
+    program_seconds: Seconds = 150
+    memory_mb: Whole = 1024
+    output_mb: Whole = 256
+
+
+class Explanation(Struct, forbid_unknown_fields=True):
+    """What to say about an error that a library words badly."""
+
+    error: str  # a pattern, searched for in "TypeName: message"
+    say: str  # may hold the groups of `code`, as \1
+    code: str = ""  # a pattern, searched for in the expression that failed
+    library: str | None = None  # the package that the learner's line called into
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    title: str
+    script: str
+    format: int = FORMAT
+    points: Whole = 10
+    stage_points: dict[str, Whole] = field(default_factory=dict)
+    training: list[str] = field(default_factory=list)
+    libraries: list[str] = field(default_factory=list)
+    preload: list[str] = field(default_factory=list)
+    examples: list[str] = field(default_factory=list)
+    limits: Limits = field(default_factory=Limits)
+    explanations: list[Explanation] = field(default_factory=list)
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        settings = msgspec.toml.decode(read_text(path), type=Settings)
+        for explanation in settings.explanations:
+            re.compile(explanation.error)
+            re.compile(explanation.code).sub(explanation.say, "")
+    except (msgspec.DecodeError, re.error) as error:
+        raise Fault(f"{path}: {error}") from None
+    require_format(path, settings.format, FORMAT)
+    return settings
+
+
+def read_text(path: Path) -> str:
+    """Read a file of the course, with or without the byte order mark that Windows editors add."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise Fault(f"{path} is not saved as UTF-8. Save it again, with UTF-8 as the encoding.") from None
+    except OSError as error:
+        raise Fault(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def require_format(path: Path, found: int, known: int) -> None:
+    if found > known:
+        raise Fault(f"{path} is in format {found}, and this stagecheck reads up to {known}. Upgrade it.")

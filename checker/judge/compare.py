@@ -1,0 +1,121 @@
+"""Whether an answer is the expected one, allowing for the fixture's rounding and for float drift."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from checker.course.fixtures import CaseFixture
+
+# Sums taken in another order, or in float32, differ by about this much.
+RELATIVE_DRIFT = 1e-6
+ABSOLUTE_DRIFT = 1e-9
+
+# A mistake's long lists are recorded by this many evenly spread items.
+SAMPLE = 24
+
+Path = tuple[int | str, ...]
+
+
+class Printed(float):
+    """A number read from output, which knows how many decimals it was printed with."""
+
+    decimals: int
+
+
+@dataclass
+class Difference:
+    """The first place at which two values part."""
+
+    path: Path
+    expected: Any
+    got: Any
+    allowed: float | None = None  # if both are numbers
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**63)
+
+
+def allowance(case: CaseFixture, expected: float, got: float, path: Path) -> float:
+    if case.within is not None:
+        return case.within
+    rounding = 0.5 * 10.0**-case.digits
+    allowed = rounding + ABSOLUTE_DRIFT + RELATIVE_DRIFT * abs(expected)
+    if isinstance(got, Printed) and case.program:
+        least = case.program.least_digits_of.get(str(path[0]) if path else "", case.program.least_digits)
+        printing = 0.5 * 10.0 ** -max(got.decimals, least)
+        # Two roundings to the same digit must agree: a whole unit apart is a different number.
+        return max(allowed, rounding + printing * (1 - 1e-6)) if printing >= rounding else allowed + printing
+    return allowed
+
+
+def difference(case: CaseFixture, expected: Any, got: Any, path: Path = ()) -> Difference | None:
+    got = unwrapped(expected, got)
+    if is_number(expected) and is_number(got):
+        allowed = allowance(case, expected, got, path)
+        return None if abs(got - expected) <= allowed else Difference(path, expected, got, allowed)
+    pairs = _pairs(expected, got)
+    if pairs is None:
+        same = not isinstance(expected, list | dict) and expected == got
+        return None if same else Difference(path, expected, got)
+    for key, wanted, given in pairs:
+        if found := difference(case, wanted, given, (*path, key)):
+            return found
+    return None
+
+
+def closeness(case: CaseFixture, expected: Any, got: Any, path: Path = ()) -> float:
+    """The largest error as a multiple of what is allowed: at most 1 is right, and infinity is another shape."""
+    got = unwrapped(expected, got)
+    if is_number(expected) and is_number(got):
+        return float(abs(got - expected) / allowance(case, expected, got, path))
+    if pairs := _pairs(expected, got):
+        return max(closeness(case, wanted, given, (*path, key)) for key, wanted, given in pairs)
+    return float("inf") if difference(case, expected, got) else 0.0
+
+
+def _pairs(expected: Any, got: Any) -> list[tuple[int | str, Any, Any]] | None:
+    if isinstance(expected, list) and isinstance(got, list) and len(expected) == len(got):
+        return list(zip(range(len(got)), expected, got, strict=True))
+    if isinstance(expected, dict) and isinstance(got, dict) and expected.keys() == got.keys():
+        return [(key, expected[key], got[key]) for key in expected]
+    return None
+
+
+def unwrapped(expected: Any, got: Any) -> Any:
+    """Drop axes of length one that the expected value lacks: a column is a list, and [x] is x."""
+    while isinstance(got, list) and len(got) == 1 and _depth(got) > _depth(expected):
+        got = got[0]
+    return got
+
+
+def _depth(value: Any) -> int:
+    depth = 0
+    while isinstance(value, list):
+        depth, value = depth + 1, value[0] if value else None
+    return depth
+
+
+def wrong_parts(case: CaseFixture, expected: Any, got: Any) -> dict[str, Any]:
+    """The entries of a dict that differ, or else the whole value under the key "". Long lists are sampled."""
+    if isinstance(expected, dict) and _pairs(expected, got):
+        keys = [key for key in expected if difference(case, expected[key], got[key], (key,))]
+        return {key: _sampled(unwrapped(expected[key], got[key])) for key in keys}
+    return {"": _sampled(unwrapped(expected, got))} if difference(case, expected, got) else {}
+
+
+def _sampled(value: Any) -> Any:
+    if isinstance(value, list) and len(value) > 2 * SAMPLE:
+        return [len(value), *(value[at * (len(value) - 1) // (SAMPLE - 1)] for at in range(SAMPLE))]
+    return value
+
+
+def leaves(value: Any) -> list[Any]:
+    """Everything in a value that is not a list or a dict, in order."""
+    found, left = [], [value]
+    while left:
+        item = left.pop()
+        if isinstance(item, list | dict):
+            left += reversed(item.values() if isinstance(item, dict) else item)
+        else:
+            found.append(item)
+    return found

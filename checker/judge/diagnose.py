@@ -1,0 +1,114 @@
+"""Name the mistakes whose recorded answers are the learner's. A wrong diagnosis is worse than none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from checker.course.fixtures import MistakeFixture, WrongAnswer
+from checker.judge.attempt import Attempt
+from checker.judge.compare import difference, leaves
+
+
+@dataclass
+class _Fit:
+    """How well one mistake accounts for the failures."""
+
+    mistake: MistakeFixture
+    matched: dict[str, int] = field(default_factory=dict)  # parts, by case
+    unmatched: int = 0
+    telling: bool = False  # some match is too exact to be chance
+
+
+def diagnose(
+    attempts: Sequence[Attempt], mistakes: Sequence[MistakeFixture], variant: str
+) -> dict[str, MistakeFixture]:
+    """The mistake behind each failed case that has one, by the case's id."""
+    failed = {attempt.case.id: attempt for attempt in attempts if not attempt.right(variant)}
+    fits = [fit for mistake in mistakes if (fit := _fit(mistake, attempts, variant))]
+    named: dict[str, MistakeFixture] = {}
+
+    _assign([fit for fit in fits if fit.telling and not fit.mistake.shown_by], named)
+
+    for fit in fits:
+        if fit.mistake.shown_by and fit.mistake.shown_by not in named:
+            spoilt = [
+                key
+                for key, attempt in failed.items()
+                if not attempt.trouble and _reaches(attempt, fit.mistake)
+            ]
+            named = dict.fromkeys([fit.mistake.shown_by, *spoilt], fit.mistake) | named
+
+    # Labels, counts and error types can agree by chance. They count only if the mistake's every symptom is
+    # there, and nothing else is wrong with the function that it is in.
+    whole = [fit for fit in fits if not fit.telling and not fit.unmatched and not fit.mistake.shown_by]
+    unexplained = failed.keys() - named.keys() - {key for fit in whole for key in fit.matched}
+    _assign(
+        [fit for fit in whole if not any(_reaches(failed[key], fit.mistake) for key in unexplained)], named
+    )
+    return named
+
+
+def _assign(fits: list[_Fit], named: dict[str, MistakeFixture]) -> None:
+    """Let the mistake that explains most speak first. Where two explain the same equally well, neither does."""
+    taken = set(named)
+
+    def worth(fit: _Fit) -> tuple[int, int]:
+        return sum(count for key, count in fit.matched.items() if key not in taken), -fit.unmatched
+
+    while fits and worth(best := max(fits, key=worth))[0]:
+        cases = best.matched.keys() - taken
+        rivals = [fit for fit in fits if worth(fit) == worth(best) and fit.matched.keys() - taken == cases]
+        # Two mistakes in different entries of one dict are not rivals: both were made.
+        if len(rivals) == 1 or not _overlap(rivals):
+            named |= dict.fromkeys(cases, best.mistake)
+        taken |= cases
+
+
+def _overlap(fits: list[_Fit]) -> bool:
+    parts = [
+        {
+            (key, part)
+            for answers in fit.mistake.answers.values()
+            for key in answers
+            for part in answers[key].parts or [""]
+        }
+        for fit in fits
+    ]
+    return any(parts[0] & other for other in parts[1:])
+
+
+def _fit(mistake: MistakeFixture, attempts: Sequence[Attempt], variant: str) -> _Fit | None:
+    fit, recorded = _Fit(mistake), mistake.under(variant)
+    for attempt in attempts:
+        wrong = recorded.get(attempt.case.id)
+        if wrong is None:
+            continue
+        if attempt.right(variant):
+            return None  # this mistake would have failed here
+        matches = _matches(attempt, wrong, variant)
+        if matches:
+            fit.matched[attempt.case.id] = len(matches)
+        fit.unmatched += max(len(wrong.parts), 1) - len(matches)
+        fit.telling |= any(_telling(wrong.parts.get(part)) for part in matches)
+    return fit if fit.matched else None
+
+
+def _matches(attempt: Attempt, wrong: WrongAnswer, variant: str) -> list[str]:
+    if attempt.trouble:
+        return [""] if attempt.trouble.kind == "exception" and attempt.trouble.error == wrong.error else []
+    parts = attempt.wrong_parts(variant)
+    return [
+        key
+        for key in wrong.parts
+        if key in parts and not difference(attempt.case, wrong.parts[key], parts[key], (key,))
+    ]
+
+
+def _telling(value: object) -> bool:
+    return len({leaf for leaf in leaves(value) if isinstance(leaf, float) and leaf != round(leaf, 2)}) >= 2
+
+
+def _reaches(attempt: Attempt, mistake: MistakeFixture) -> bool:
+    """Whether a mistake's function could have played a part in an answer."""
+    return not attempt.case.advice and (
+        not mistake.inside or mistake.inside.rpartition(".")[2] in attempt.touched
+    )

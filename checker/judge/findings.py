@@ -1,0 +1,119 @@
+"""Turn a stage's attempts into case results: one finding for each failure, and each cause said once."""
+
+from collections.abc import Sequence
+
+from checker.course.fixtures import MistakeFixture
+from checker.judge import contrast
+from checker.judge.attempt import Attempt
+from checker.judge.explain import Explainer, Finding
+from checker.judge.source import Source
+from checker.result import CaseResult, Status
+from checker.worker.messages import Frame
+
+STATUS: dict[str, Status] = {
+    "timeout": "timeout",
+    "waiting": "timeout",
+    "missing": "failed",
+    "signature": "failed",
+    "wrong": "failed",
+}
+
+
+class Findings:
+    def __init__(self, explainer: Explainer, source: Source) -> None:
+        self.explainer = explainer
+        self.source = source
+        self.said: dict[object, str] = {}
+
+    def result(
+        self, attempt: Attempt, variant: str, mistake: MistakeFixture | None, notes: Sequence[str] = ()
+    ) -> CaseResult:
+        case = attempt.case
+        if attempt.right(variant):
+            return CaseResult(case.name, "passed")
+        if case.advice:
+            return CaseResult(case.name, "advice", case.advice)
+        finding = self._finding(attempt, variant, mistake)
+        status = STATUS.get(attempt.trouble.kind, "error") if attempt.trouble else "failed"
+        result = CaseResult(
+            case.name, status, "\n".join([*finding.lines, *notes]).strip("\n"), finding.mistake
+        )
+        if finding.cause in self.said:
+            result.same_as = self.said[finding.cause]
+        self.said.setdefault(finding.cause, case.name)
+        return self._placed(result, finding.frame)
+
+    def hidden(self, attempt: Attempt, variant: str, mistake: MistakeFixture | None) -> CaseResult:
+        """Nothing that the hidden worker said is passed on: even a line number could carry an input out."""
+        if attempt.right(variant):
+            return CaseResult(attempt.case.name, "passed", hidden=True)
+        result = CaseResult(attempt.case.name, "advice" if attempt.case.advice else "failed", hidden=True)
+        result.message = (
+            attempt.case.advice or "This case is hidden, so its inputs and answers are not shown."
+        )
+        if mistake:
+            result.mistake = mistake.slug
+            result.message += f"\n\nLikely cause: {mistake.says}"
+        return result
+
+    def _placed(self, result: CaseResult, frame: Frame | None) -> CaseResult:
+        if frame:
+            place = self.explainer.submission.place(frame.file, frame.line)
+            result.file, result.line, result.cell = place.file, place.line, place.cell
+        return result
+
+    def _finding(self, attempt: Attempt, variant: str, mistake: MistakeFixture | None) -> Finding:
+        steps = attempt.answer.steps
+        called = [step.name for step in steps]
+        if stub := self.source.unwritten(called):
+            return Finding(
+                ("missing", stub.function), [f"{stub.function} is not written yet ({self._at(stub)})."], stub
+            )
+        finding = self._symptom(attempt, variant)
+        # A mistake known only by its error is less sure than a variable that is plainly read.
+        read = self.source.reads_script_data(called) if not mistake or attempt.trouble else None
+        if read and not attempt.stopped_by("missing", "signature"):
+            says = (
+                f"{read.function} reads {read.expression}, a variable of your script, and so ignores what it is "
+                "given. Use only its own arguments and self."
+            )
+            return self._with_cause(finding, "reads-script-variable", says, read)
+        if mistake:
+            frame = finding.frame if attempt.trouble else self._line_of(mistake, called)
+            return self._with_cause(finding, mistake.slug, mistake.says, frame)
+        if not attempt.trouble and (
+            seen := contrast.pattern(attempt.case, attempt.case.answer(variant), attempt.answer.value)
+        ):
+            finding.lines += ["", seen]
+        if not finding.frame and not attempt.stopped_by("missing"):
+            written = [name for name in called if name in self.source.loaded.functions]
+            finding.frame = self.source.line_in(written[-1]) if written else None
+        return finding
+
+    def _line_of(self, mistake: MistakeFixture, called: list[str]) -> Frame | None:
+        if mistake.inside:
+            owners = [name.rpartition(".")[0] for name in called]
+            names = [mistake.inside, *(f"{owner}.{mistake.inside}" for owner in owners)]
+        else:
+            names = [name for name in called if not name.endswith(".__init__")]
+        written = [name for name in names if name in self.source.loaded.functions]
+        if written:
+            return self.source.line_in(written[0], mistake.look_for)
+        return None if called else self.source.line_of_program(mistake.look_for)
+
+    def _symptom(self, attempt: Attempt, variant: str) -> Finding:
+        steps = attempt.answer.steps
+        if not attempt.trouble:
+            lines = contrast.contrast(attempt.case, attempt.case.answer(variant), attempt.answer.value, steps)
+            return Finding(("differs", frozenset(attempt.touched)), lines)
+        finding = self.explainer.trouble(attempt.trouble, self.source.loaded.dropped)
+        if steps and not attempt.stopped_by("missing"):
+            finding.lines[:0] = [*contrast.show_steps(contrast.steps_leading_to(len(steps) - 1, steps)), ""]
+        return finding
+
+    def _with_cause(self, symptom: Finding, slug: str, says: str, frame: Frame | None) -> Finding:
+        where = f" ({self._at(frame)})" if frame else ""
+        return Finding(slug, [*symptom.lines, "", f"Likely cause{where}: {says}"], frame, slug)
+
+    def _at(self, frame: Frame) -> str:
+        return self.explainer.place(frame)

@@ -1,0 +1,181 @@
+"""Read a result out of what a program printed, however it was printed and whatever surrounds it.
+
+The output is searched from its end, a block at a time, by patterns that never backtrack: time is linear
+in the output, and memory does not grow with it.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from checker.judge.compare import Printed, leaves
+
+BLOCK = 2**22
+LONGEST_VALUE = 2**18  # blocks overlap by this much
+
+NUMBER = rb"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|nan|NaN|inf)"
+NAME = rb"[A-Za-z_][\w.]{0,20}+"
+DTYPE = rb"(?:,\s*+dtype=[\w.']++)?+"
+QUOTED = rb"""(?:%s|['"]%s['"])""" % (NUMBER, NUMBER)
+# 0.5, '0.5', np.float64(0.5), [0.5] and array([0.5]) are all one number.
+SCALAR = rb"(?:%s|%s\(%s%s\))" % (QUOTED, NAME, QUOTED, DTYPE)
+ITEM = rb"(?:%s|\[\s*+%s\s*+\]|%s\(\[{1,2}+%s\]{1,2}+%s\))" % (SCALAR, SCALAR, NAME, SCALAR, DTYPE)
+SERIES_ROW = rb"\S[^\n]{0,60}? ++(%s)\r?\n" % NUMBER
+SERIES_END = rb"(?:Name: [^\n]{0,60}?)?dtype: \w++"
+
+NUMBERS = re.compile(rb"(?<![\w.])" + NUMBER + rb"(?!\w)")
+SERIES = re.compile(rb"\s*+(?:%s)++%s" % (SERIES_ROW, SERIES_END))
+WRAPPER = re.compile(rb"\s*+(?:%s(?=\())?+" % NAME)
+BRACKET = re.compile(rb"[\[\]()]")
+
+
+def last_value(output: Path, like: Any) -> Any:
+    """The last value printed that has the shape of `like`: a number, a list, a table, or a dict of those."""
+    for block in _blocks_from_end(output):
+        if isinstance(like, dict):
+            value = _last_dict(block, like)
+        elif isinstance(like, list):
+            value = _last_list(block, like)
+        else:
+            value = next(map(_number, reversed(NUMBERS.findall(block))), None)
+        if value is not None:
+            return value
+    return None
+
+
+def nearest_miss(output: Path, like: Any) -> Any:
+    """Near the end of the output, the last list of any length, or the keys of the last dict."""
+    block = next(_blocks_from_end(output), b"")[-LONGEST_VALUE:]
+    if isinstance(like, dict):
+        keys = re.findall(rb"""['"]([^'"\n]{1,40})['"]\s*+:""", _last(_dict_pattern(()), block) or b"")
+        return dict.fromkeys(key.decode(errors="replace") for key in keys[:20]) or None
+    found = _last(re.compile(_sequence(ITEM, b"{2,}+")), block)
+    return _numbers(found) if found else None
+
+
+def last_lines(output: Path, count: int) -> list[str]:
+    lines = next(_blocks_from_end(output), b"")[-4096:].decode(errors="replace").splitlines()
+    return [line for line in lines if line.strip()][-count:]
+
+
+def _blocks_from_end(output: Path) -> Iterator[bytes]:
+    with output.open("rb") as file:
+        end = file.seek(0, 2)
+        while end > 0:
+            start = max(end - BLOCK, 0)
+            file.seek(start)
+            yield file.read(end - start)
+            end = start + LONGEST_VALUE if start else 0
+
+
+def _last(pattern: re.Pattern[bytes], block: bytes) -> bytes | None:
+    found = pattern.findall(block)
+    return found[-1] if found else None
+
+
+def _last_list(block: bytes, like: list[Any]) -> Any:
+    found = _last(_list_pattern(_shape(like)), block) if b"[" in block or b"(" in block else None
+    at, numbers = (block.rfind(found), _numbers(found)) if found else (0, None)
+    if len(_shape(like)) == 1:
+        numbers = _last_series(block[at:], len(like)) or numbers
+    return numbers and _shaped(numbers, like)
+
+
+def _last_series(block: bytes, length: int) -> list[Any] | None:
+    if b"dtype: " not in block:
+        return None
+    # pandas pads every row to one width, which tells where a Series begins.
+    lines = block.split(b"\n")
+    for at in range(len(lines) - 1, length - 1, -1):
+        if b"dtype: " not in lines[at] or not re.match(SERIES_END, lines[at]):
+            continue
+        before, first, *rest = [b"", *lines[max(at - length - 1, 0) : at]][-length - 1 :]
+        longer = len(before) == len(lines[at - 1]) and re.fullmatch(SERIES_ROW, before + b"\n")
+        rows = [re.fullmatch(SERIES_ROW, row + b"\n") for row in (first, *rest)]
+        if all(rows) and not longer:
+            return [_number(row[1]) for row in rows if row]
+    return None
+
+
+def _last_dict(block: bytes, like: dict[str, Any]) -> dict[str, Any] | None:
+    keys = tuple(key.encode() for key in like)
+    found = _last(_dict_pattern(keys), block) if all(key in block for key in keys) else None
+    if not found:
+        return None
+    ends = {key: [match.end() for match in re.finditer(_key(key.encode()), found)] for key in like}
+    return {key: _value_at(found, ends[key][-1], like[key]) for key in like}
+
+
+def _value_at(text: bytes, start: int, like: Any) -> Any:
+    """The value of a dict's entry: its numbers, or else its text."""
+    if series := SERIES.match(text, start):
+        return _shaped([_number(row) for row in re.findall(SERIES_ROW, series[0].lstrip())], like)
+    opening = WRAPPER.match(text, start).end()  # type: ignore[union-attr]
+    if text[opening : opening + 1] in (b"[", b"("):
+        depth = 0
+        for bracket in BRACKET.finditer(text, opening):
+            depth += 1 if bracket[0] in b"[(" else -1
+            if depth == 0:
+                inside = text[opening : bracket.end()]
+                return "<cut short with ...>" if b"..." in inside else _shaped(_numbers(inside), like)
+    word = re.split(rb"[,}]", text[start : start + 80])[0].strip().strip(b"'\"")
+    return _number(word) if re.fullmatch(NUMBER, word) else word.decode(errors="replace")
+
+
+def _shape(like: Any) -> tuple[int, ...]:
+    return (len(like), *(_shape(like[0]) if like else ())) if isinstance(like, list) else ()
+
+
+def _shaped(numbers: list[Any], like: Any) -> Any:
+    """Nest the numbers as `like` is nested, if there are just enough of them."""
+    if len(numbers) != len(leaves(like)):
+        return numbers
+    left = iter(numbers)
+
+    def fill(part: Any) -> Any:
+        return [fill(item) for item in part] if isinstance(part, list) else next(left)
+
+    return fill(like)
+
+
+def _sequence(item: bytes, count: bytes) -> bytes:
+    items = rb"\s*+(?:%s(?![\w.])\s*+,?+\s*+)%s" % (item, count)
+    return rb"(?:\[%s\]|\(%s\))" % (items, items)
+
+
+@cache
+def _list_pattern(shape: tuple[int, ...]) -> re.Pattern[bytes]:
+    pattern = item = ITEM
+    for length in reversed(shape):
+        pattern = _sequence(item, b"{%d}+" % length)
+        item = rb"(?:%s\(%s%s\)|%s)" % (NAME, pattern, DTYPE, pattern)
+    return re.compile(pattern)
+
+
+@cache
+def _dict_pattern(keys: tuple[bytes, ...]) -> re.Pattern[bytes]:
+    inner = rb"\{[^{}]*+\}"
+    has = b"".join(
+        rb"""(?=(?:[^{}'"]++|%s|(?!%s)['"])*+%s)""" % (inner, _key(key), _key(key)) for key in keys
+    )
+    return re.compile(rb"\{%s(?:[^{}]++|%s)*+\}" % (has, inner))
+
+
+def _key(key: bytes) -> bytes:
+    return rb"""['"]%s['"]\s*+:""" % re.escape(key)
+
+
+def _numbers(text: bytes) -> list[Any]:
+    return [_number(number) for number in NUMBERS.findall(text)]
+
+
+def _number(text: bytes) -> Printed | str:
+    number = Printed(text)
+    if not math.isfinite(number):
+        return str(float(number))
+    mantissa, _, exponent = text.lower().partition(b"e")
+    number.decimals = min(len(mantissa.partition(b".")[2]) - int(exponent[:5] or 0), 300)
+    return number

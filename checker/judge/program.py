@@ -1,0 +1,120 @@
+"""Decide what a program's run shows about one stage."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any
+
+from checker.course.fixtures import CaseFixture, Fixtures
+from checker.course.layout import Stage
+from checker.judge import printed
+from checker.judge.compare import difference, leaves
+from checker.run.session import ProgramRun, Session, setup_of
+from checker.worker.messages import Answer, Trouble
+
+
+@dataclass
+class Printout:
+    answer: Answer
+    moved_on_to: Stage | None = None
+    notes: list[str] | None = None  # what was printed instead, if no value had the right shape
+
+
+class Programs:
+    """Reads each stage's value from as few runs of the program as can be."""
+
+    def __init__(self, session: Session, later: list[Fixtures]) -> None:
+        self.session = session
+        self.later = later  # every stage of the course that has a program case
+        self._values: dict[tuple[Any, int], Any] = {}
+
+    def first_run(self, fixtures: Fixtures) -> Future[ProgramRun]:
+        return self.session.program(self.session.first or fixtures)
+
+    def printout(self, fixtures: Fixtures) -> Printout:
+        run = self.first_run(fixtures).result()
+        if setup_of(fixtures) != setup_of(self.session.first or fixtures) and self._needs_own_run(
+            run, fixtures
+        ):
+            run = self.session.program(fixtures).result()
+        value, later = self._value(run, fixtures), self._moved_on(run, fixtures)
+        silent = value is None and not later
+        # Ending with sys.exit(0) is no cause of a missing result; a prompt may well be.
+        finished = not run.stop or (_is_an_ending(run.stop) and (not silent or run.stop.kind == "exit"))
+        if not finished:
+            return Printout(Answer(trouble=run.stop))
+        if silent:
+            return Printout(Answer(trouble=Trouble("wrong")), notes=_nothing_printed(run, _case(fixtures)))
+        if run.objection:
+            return Printout(Answer(trouble=Trouble("wrong", run.objection)))
+        return Printout(Answer(value), later)
+
+    def _needs_own_run(self, run: ProgramRun, fixtures: Fixtures) -> bool:
+        """A run on other data shows what shapes the program prints, but not whether its values are right."""
+        if run.stop and not _is_an_ending(run.stop):
+            return run.stop.kind not in ("timeout", "waiting")
+        return self._value(run, fixtures) is not None and not self._moved_on(run, fixtures)
+
+    def _value(self, run: ProgramRun, fixtures: Fixtures) -> Any:
+        key = (run.output, fixtures.stage.number)
+        if key not in self._values:
+            self._values[key] = printed.last_value(run.output, _case(fixtures).expected)
+        return self._values[key]
+
+    def _moved_on(self, run: ProgramRun, fixtures: Fixtures) -> Stage | None:
+        """The latest stage whose result is printed. If it looks like this stage's, only right values show it."""
+        own = _case(fixtures).expected
+        for other in reversed(self.later):
+            if other.stage.number <= fixtures.stage.number:
+                break
+            case, value = _case(other), self._value(run, other)
+            if value is None:
+                continue
+            if _shape(case.expected) != _shape(own):
+                return other.stage
+            if any(not difference(case, case.answer(variant), value) for variant in other.expected.variants):
+                return other.stage
+        return None
+
+
+def likeliest(stages: list[Fixtures], code: str) -> Fixtures | None:
+    """The stage whose setup to run the program in first: the latest whose keys the code mentions."""
+    programs = [fixtures for fixtures in stages if fixtures.program]
+    for fixtures in reversed(programs):
+        expected = _case(fixtures).expected
+        if isinstance(expected, dict) and any(key in code for key in expected):
+            return fixtures
+    return programs[0] if programs else None
+
+
+def _case(fixtures: Fixtures) -> CaseFixture:
+    assert fixtures.program
+    return fixtures.program
+
+
+def _shape(value: Any) -> object:
+    return set(value) if isinstance(value, dict) else len(leaves(value))
+
+
+def _is_an_ending(stop: Trouble) -> bool:
+    """Whether this is a harmless way to finish, once the result is out."""
+    return stop.kind == "prompt" or (stop.kind, stop.text) in (("exit", ""), ("died", "exit code 0"))
+
+
+def _nothing_printed(run: ProgramRun, case: CaseFixture) -> list[str]:
+    like = case.expected
+    if isinstance(like, dict):
+        wanted = f"a dict with the keys {', '.join(map(repr, like))}"
+    else:
+        wanted = f"a list of {len(like)} numbers" if isinstance(like, list) else "a number"
+    lines = printed.last_lines(run.output, 3)
+    if not lines:
+        return [f"Your program printed nothing. It should print {wanted}."]
+    notes = [f"Your program should print {wanted}."]
+    near = printed.nearest_miss(run.output, like)
+    if isinstance(near, dict):
+        notes.append(
+            f"The last dict that it printed lacks {', '.join(repr(key) for key in like if key not in near)}."
+        )
+    elif near and isinstance(like, list):
+        notes.append(f"The last list that it printed has {len(near)}.")
+    return [*notes, "Its output ends with:", *(f"    {line[:100]}" for line in lines)]

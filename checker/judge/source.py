@@ -1,0 +1,129 @@
+"""What can be read off the learner's code: where a function is, what it calls, and what it leaves undone."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeGuard
+
+from checker.submission.model import Submission
+from checker.submission.script import MAX_CODE
+from checker.submission.syntax import parse
+from checker.worker.messages import Frame, Loaded
+
+
+class Source:
+    """Functions are named as a worker names them: "f" or "Class.f"."""
+
+    def __init__(self, submission: Submission, loaded: Loaded) -> None:
+        self.submission = submission
+        self.loaded = loaded
+        self._definitions: dict[str, dict[int, ast.FunctionDef]] = {}
+
+    def line_in(self, function: str, pattern: str | None = None) -> Frame | None:
+        """The line that fits a pattern, in a function or in those that it calls; else the function's own."""
+        reached = list(self._reached([function]))
+        for file, node in reached:
+            if lines := self._matching(file, _span(node), pattern):
+                return Frame(file, lines[0], node.name)
+        for file, node in reached[:1]:
+            return Frame(file, _span(node)[0] if len(_span(node)) == 1 else node.lineno, node.name)
+        return None
+
+    def line_of_program(self, pattern: str | None) -> Frame | None:
+        """The first line that fits a pattern, in the script or else in a module of the learner's."""
+        for file in dict.fromkeys(
+            [self.submission.script, *(file for file, _ in self.loaded.functions.values())]
+        ):
+            if lines := self._matching(file, range(MAX_CODE), pattern):
+                return Frame(file, lines[0], "")
+        return None
+
+    def unwritten(self, called: Iterable[str]) -> Frame | None:
+        """A function that is still a stub, among these and those that they call."""
+        for file, node in self._reached(called):
+            body = _body(node)
+            blanks = [part for part in ast.walk(node) if _is_blank(part)]
+            if blanks or all(map(_does_nothing, body)):
+                return Frame(file, (blanks or body or [node])[0].lineno, node.name)
+        return None
+
+    def reads_script_data(self, called: Iterable[str]) -> Frame | None:
+        """Where one of these functions uses a data set or a model of the script's; `expression` is its name."""
+        for file, node in self._reached(called):
+            names = [
+                part for statement in node.body for part in ast.walk(statement) if isinstance(part, ast.Name)
+            ]
+            own = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+            own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+            for name in sorted(names, key=lambda name: name.lineno):
+                if name.id in self.loaded.data and name.id not in own:
+                    return Frame(file, name.lineno, node.name, name.id)
+        return None
+
+    def _reached(self, start: Iterable[str]) -> Iterator[tuple[str, ast.FunctionDef]]:
+        names = list(dict.fromkeys(start))
+        for name in names:  # which grows meanwhile
+            file, line = self.loaded.functions.get(name, ("", 0))
+            node = self._functions_in(file).get(line)
+            if not node:
+                continue
+            yield file, node
+            owner = name.rpartition(".")[0]
+            for part in ast.walk(node):
+                callee = part.func if isinstance(part, ast.Call) else None
+                used = (
+                    f"{owner}.{callee.attr}"
+                    if isinstance(callee, ast.Attribute)
+                    else getattr(callee, "id", "")
+                )
+                if used in self.loaded.functions and used not in names:
+                    names.append(used)
+
+    def _functions_in(self, file: str) -> dict[int, ast.FunctionDef]:
+        """By each line that Python may give as a function's first: that of its `def` or of a decorator."""
+        if file not in self._definitions:
+            text = self.submission.text(file)
+            tree = parse(text) if len(text) <= MAX_CODE else None
+            functions = [
+                node for node in (ast.walk(tree) if tree else ()) if isinstance(node, ast.FunctionDef)
+            ]
+            self._definitions[file] = {
+                line: node
+                for node in functions
+                for line in (node.lineno, *(d.lineno for d in node.decorator_list))
+            }
+        return self._definitions[file]
+
+    def _matching(self, file: str, span: range, pattern: str | None) -> list[int]:
+        if not pattern:
+            return []
+        lines = enumerate(self.submission.text(file).split("\n"), start=1)
+        code = ((number, line[:500].partition("#")[0]) for number, line in lines if number in span)
+        return [number for number, line in code if re.search(pattern, line) and "import " not in line]
+
+
+def _body(node: ast.FunctionDef) -> list[ast.stmt]:
+    return node.body[1:] if ast.get_docstring(node) is not None else node.body
+
+
+def _span(node: ast.FunctionDef) -> range:
+    body = _body(node)
+    return range(body[0].lineno, (node.end_lineno or 0) + 1) if body else range(0)
+
+
+def _is_blank(node: ast.AST) -> TypeGuard[ast.stmt]:
+    """Whether a statement has `...` in place of a value."""
+    value = node.value if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) else None
+    return isinstance(value, ast.Constant) and value.value is Ellipsis and not _sets_attribute(node)
+
+
+def _sets_attribute(node: ast.AST) -> bool:
+    """`self.coef_ = ...` in a constructor holds a place, and is no gap."""
+    return isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Attribute)
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Raise):
+        return "NotImplemented" in ast.dump(statement)
+    value = statement.value if isinstance(statement, ast.Expr | ast.Assign) else None
+    return isinstance(statement, ast.Pass) or (isinstance(value, ast.Constant) and value.value is Ellipsis)

@@ -1,0 +1,159 @@
+"""Judge and score one stage."""
+
+from collections import defaultdict
+from typing import Any
+
+from checker.course.fixtures import Fixtures, MistakeFixture
+from checker.course.layout import Course, Stage
+from checker.judge.attempt import Attempt
+from checker.judge.diagnose import diagnose
+from checker.judge.explain import Explainer
+from checker.judge.findings import Findings
+from checker.judge.forms import Choice, ask_all, ask_in_best_forms
+from checker.judge.program import Programs
+from checker.judge.source import Source
+from checker.judge.variants import agreeing, best_variant
+from checker.result import CaseResult, StageResult
+from checker.run.session import Session
+
+
+class Observer:
+    """Hears of a check as it goes. Override what you need."""
+
+    wants_pictures = False
+
+    def waiting(self, stage: Stage, cases: list[CaseResult]) -> None:
+        """The cases so far are final, and the learner's program may still be running."""
+
+    def answered(self, stage: Stage, case: str, expected: Any, got: Any) -> None:
+        """A visible case got a value, right or wrong. It may have any shape."""
+
+    def finished(self, stage: StageResult) -> None:
+        """A stage is scored."""
+
+    def pictures(self, pngs: list[bytes]) -> None:
+        """The figures that the learner's code drew, if `wants_pictures`."""
+
+
+class StageCheck:
+    def __init__(
+        self, course: Course, fixtures: Fixtures, session: Session, programs: Programs, observer: Observer
+    ) -> None:
+        self.fixtures = fixtures
+        self.session = session
+        self.programs = programs
+        self.observer = observer
+        self.explainer = Explainer(course, session.submission)
+        self.cases: list[CaseResult] = []
+        self.weight = self.earned = 0
+        self.attempts: list[Attempt] = []
+        self.choice: Choice = {}
+        # One variant must explain the whole answer, so each answer narrows the choice for the next.
+        self.variants = fixtures.expected.variants
+
+    def ask_visible(self) -> None:
+        fixtures = self.fixtures
+        if fixtures.calls:
+            self.session.load()
+        if fixtures.program:
+            self.programs.first_run(fixtures)
+        self.attempts, self.choice = ask_in_best_forms(self.session, fixtures)
+        self.findings = Findings(self.explainer, Source(self.session.submission, self.session.loaded))
+        variant = best_variant(self.attempts, fixtures, self.variants)
+        self.variants = agreeing(self.attempts, self.variants, variant)
+        named = self._diagnose(self.attempts, fixtures, variant)
+        sound = all(attempt.right(variant) for attempt in self.attempts if not attempt.case.advice)
+        for attempt in self.attempts:
+            # Advice on a method that does not work yet would only distract.
+            if sound or not attempt.case.advice:
+                self._record(
+                    attempt, variant, self.findings.result(attempt, variant, named.get(attempt.case.id))
+                )
+        if sound:
+            self.cases += self._advice()
+        if fixtures.program:
+            self._judge_program(sound)
+
+    def ask_hidden(self, session: Session) -> None:
+        fixtures = session.stages[0]
+        attempts = ask_all(session, fixtures, self.choice)
+        variant = best_variant(attempts, fixtures, self.variants)
+        named = self._diagnose(attempts, fixtures, variant)
+        for attempt in attempts:
+            result = self.findings.hidden(attempt, variant, named.get(attempt.case.id))
+            self._add(result, attempt.case.weight, earned=not result.failed)
+
+    def finish(self) -> StageResult:
+        stage = self.fixtures.stage
+        passed = self.earned == self.weight and not any(case.failed for case in self.cases)
+        # Rounded down, so that only a pass earns all the points.
+        score = stage.points * self.earned // self.weight
+        result = StageResult(stage.number, stage.slug, stage.title, passed, score, stage.points, self.cases)
+        self.observer.finished(result)
+        return result
+
+    def _judge_program(self, sound: bool) -> None:
+        fixtures, case = self.fixtures, self.fixtures.program
+        assert case
+        if endless := self._endless():
+            message = f"Not waited for, because {endless} never finishes."
+            self._add(CaseResult(case.name, "skipped", message), case.weight, earned=False)
+            return
+        self.observer.waiting(fixtures.stage, self.cases)
+        printout = self.programs.printout(fixtures)
+        if later := printout.moved_on_to:
+            message = (
+                f"Your program has moved on to stage {later.number}, so the other cases decide this one."
+            )
+            self._add(CaseResult(case.name, "skipped", message), case.weight, earned=sound)
+            return
+        attempt = Attempt(case, printout.answer)
+        variant = best_variant([attempt], fixtures, self.variants)
+        self.variants = agreeing([attempt], self.variants, variant)
+        mistake = self._diagnose([attempt], fixtures, variant).get(case.id)
+        notes = printout.notes or []
+        if not attempt.trouble and not mistake and not sound:
+            notes = ["", "The program relies on the methods above, so mend those first."]
+        self._record(attempt, variant, self.findings.result(attempt, variant, mistake, notes))
+
+    def _endless(self) -> str | None:
+        """A function that ran out of time whenever it was called."""
+        outcomes: dict[str, set[bool]] = defaultdict(set)
+        for attempt in self.attempts:
+            stuck = (
+                attempt.trouble.frames if attempt.trouble and attempt.stopped_by("timeout", "waiting") else []
+            )
+            for name in attempt.touched | {frame.function for frame in stuck[:1]}:
+                outcomes[name].add(name in [frame.function for frame in stuck])
+        return next((name[:80] for name in sorted(outcomes) if outcomes[name] == {True}), None)
+
+    def _advice(self) -> list[CaseResult]:
+        cases = [
+            CaseResult(f"how {name} is used", "advice", form.advice) for name, form in self.choice.items()
+        ]
+        changing = {
+            name for attempt in self.attempts for name in attempt.answer.changed if name in attempt.touched
+        }
+        for name in sorted(changing)[:3]:
+            message = f"{name[:80]} changes the data that it is given, which its caller may still need. Work on a copy."
+            cases.append(CaseResult(f"{name[:80]} leaves its arguments alone", "advice", message))
+        return cases
+
+    def _diagnose(
+        self, attempts: list[Attempt], fixtures: Fixtures, variant: str
+    ) -> dict[str, MistakeFixture]:
+        if all(attempt.right(variant) for attempt in attempts):
+            return {}
+        return diagnose(attempts, fixtures.mistakes, variant)
+
+    def _record(self, attempt: Attempt, variant: str, result: CaseResult) -> None:
+        if not attempt.trouble:
+            self.observer.answered(
+                self.fixtures.stage, attempt.case.id, attempt.case.answer(variant), attempt.answer.value
+            )
+        self._add(result, attempt.case.weight, earned=not result.failed)
+
+    def _add(self, result: CaseResult, weight: int, earned: bool) -> None:
+        self.cases.append(result)
+        self.weight += weight
+        self.earned += weight * earned

@@ -1,0 +1,1 @@
+"""Every call that only POSIX systems have. `process` can be imported anywhere."""

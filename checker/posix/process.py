@@ -1,0 +1,82 @@
+"""Limits and signals for one process, with the nearest thing where Windows has none."""
+
+import _thread
+import contextlib
+import os
+import shutil
+import signal
+import sys
+import threading
+from pathlib import Path
+
+if sys.platform != "win32":
+    import resource
+
+PR_SET_PDEATHSIG = 1
+PR_SET_CHILD_SUBREAPER = 36
+
+
+def can_fork() -> bool:
+    """macOS has fork, but its system libraries are not safe after one."""
+    return sys.platform == "linux" and not os.environ.get("STAGECHECK_SPAWN")
+
+
+def limit(memory: int, file_size: int) -> None:
+    """Limit this process, in bytes. The judge also measures both, for systems that ignore these."""
+    if sys.platform == "win32":
+        return
+    limits = {resource.RLIMIT_FSIZE: file_size, resource.RLIMIT_CORE: 0}
+    if sys.platform == "linux":
+        limits[resource.RLIMIT_DATA] = memory
+    for kind, most in limits.items():
+        _, ceiling = resource.getrlimit(kind)
+        most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+        resource.setrlimit(kind, (most, most))
+
+
+def adopt_orphans() -> None:
+    """Keep every descendant below this process, even one that starts a session of its own."""
+    _prctl(PR_SET_CHILD_SUBREAPER, 1)
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _prctl(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.pythonapi.prctl(option, ctypes.c_ulong(value), 0, 0, 0)
+
+
+def interrupt_main_thread() -> None:
+    if sys.platform == "win32":
+        _thread.interrupt_main()
+    else:
+        # Only a real signal ends a sleep.
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
+def abort(pid: int) -> None:
+    """End a worker in the way that makes it write down its stack first."""
+    with contextlib.suppress(OSError):
+        os.kill(pid, signal.SIGABRT)
+
+
+def kill_group(leader: int) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def remove_tree(folder: Path) -> None:
+    """Remove a scratch folder, however deep or locked its owner left it."""
+    with contextlib.suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if sys.platform != "win32" and folder.exists():
+        import subprocess
+
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, str(folder)], check=False, stderr=subprocess.DEVNULL)

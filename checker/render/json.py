@@ -1,0 +1,9 @@
+"""The result record as it is."""
+
+import msgspec
+
+from checker.result import Result
+
+
+def render(result: Result) -> str:
+    return msgspec.json.format(msgspec.json.encode(result), indent=2).decode()

@@ -1,0 +1,1 @@
+"""Start workers, hold them to their limits, and collect what they answer."""

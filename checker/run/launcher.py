@@ -1,0 +1,153 @@
+"""Start worker processes: forked from a clean server on Linux, spawned one by one elsewhere."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import IO, Any, NamedTuple, Self
+
+import msgspec
+
+from checker.course.layout import PACKAGE_PARENT, SHIPPED, Course
+from checker.errors import UsageError
+from checker.posix import process
+from checker.submission.model import Submission
+from checker.worker.messages import Start
+
+# What Python and the libraries need to start. No other variable of the judge's reaches a worker.
+PASSED_ON = (
+    "PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "APPDATA", "LOCALAPPDATA", "PYTHONHOME", "PYTHONPATH",
+    "PYTHONUSERBASE", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE",
+    "MPLCONFIGDIR", "XDG_CACHE_HOME",
+)  # fmt: skip
+SETTINGS = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "MPLBACKEND": "agg",
+    # Threads cost more than they give on arrays this small, and a fork server must have none.
+    **dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+    ),
+}
+
+# Collecting garbage while the libraries load finds none, and takes a tenth of the time.
+BOOT = "import gc, sys; gc.disable(); sys.path.append(sys.argv[2]); from checker.worker.start import main; main()"
+
+
+class Process(NamedTuple):
+    pid: int
+    requests: IO[bytes]
+    replies: IO[bytes]
+    end: Callable[[], int]  # kills it and its descendants, and returns its exit code
+
+
+class Launcher:
+    """Leaves nothing running, and no folder, once its `with` block ends. Threads may share one.
+
+    A `warm` launcher loads all the course's libraries, for many checks. For one check, pass the
+    `submission`, and it loads only those that the submission names.
+    """
+
+    def __init__(
+        self,
+        course: Course,
+        sandbox: bool = False,
+        private: Sequence[Path] = (),
+        warm: bool = False,
+        submission: Submission | None = None,
+    ) -> None:
+        self.course = course
+        self.warm = warm
+        self.preload = [name for name in course.settings.preload if warm or _names(submission, name)]
+        self.private = _private(course, private) if sandbox else None
+        self.server: subprocess.Popen[bytes] | None = None
+        self.used = False
+
+    def __enter__(self) -> Self:
+        self.folder = Path(tempfile.mkdtemp(prefix="stagecheck-")).resolve()
+        if process.can_fork():
+            from checker.posix.forks import Forks
+
+            self.forks = Forks()
+            with self.forks.far_end as far_end:
+                control = far_end.fileno()
+                self.server = self._interpreter(control, subprocess.DEVNULL, pass_fds=[control])
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self.server:
+            self.forks.close()
+            if not self.used:
+                self.server.kill()  # it may still be importing
+            self.server.wait()
+        process.remove_tree(self.folder)
+
+    def start(self) -> Process:
+        self.used = True
+        if self.server:
+            pid, requests, replies = self.forks.fork()
+            return Process(pid, requests, replies, lambda: self.forks.end(pid))
+        worker = self._interpreter(None, subprocess.PIPE)
+        assert worker.stdin
+        assert worker.stdout
+        return Process(worker.pid, worker.stdin, worker.stdout, lambda: _end_spawned(worker))
+
+    def complaint(self) -> str:
+        """The last thing that an interpreter said before it failed to start."""
+        return "".join((self.folder / "log").read_text(errors="replace").strip().splitlines()[-1:])
+
+    def _interpreter(self, control: int | None, streams: int, **options: Any) -> "subprocess.Popen[bytes]":
+        start = Start(
+            course=str(self.course.root),
+            folder=str(self.folder),
+            preload=self.preload if control is not None or self.private else [],
+            warm=self.warm and control is not None,
+            private=self.private,
+            control=control,
+        )
+        with (self.folder / "log").open("ab") as log:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-c", BOOT, msgspec.json.encode(start).decode(), str(PACKAGE_PARENT)],
+                env={name: os.environ[name] for name in PASSED_ON if name in os.environ} | SETTINGS,
+                cwd=self.folder,
+                stdin=streams,
+                stdout=streams,
+                stderr=log,
+                start_new_session=True,  # Ctrl-C is for the judge, which then ends the workers
+                **options,
+            )
+
+
+def _names(submission: Submission | None, module: str) -> bool:
+    code = [
+        content
+        for name, content in (submission.files if submission else {}).items()
+        if name.endswith(("py", "ipynb"))
+    ]
+    return any(all(part.encode() in content for part in module.split(".")) for content in code)
+
+
+def _private(course: Course, others: Sequence[Path]) -> list[str]:
+    from checker.posix.sandbox import why_unavailable
+
+    if reason := why_unavailable():
+        raise UsageError(f"There is no sandbox on this machine: {reason}")
+    # A course may be a copy of the shipped one, so that is hidden too.
+    parts = [root / part for root in (course.root, *SHIPPED) for part in ("stages", "solution", "fixtures")]
+    return [str(path.resolve()) for path in (*filter(Path.exists, parts), *others)]
+
+
+def _end_spawned(worker: "subprocess.Popen[bytes]") -> int:
+    import contextlib
+
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        for child in psutil.Process(worker.pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+    process.kill_group(worker.pid)
+    worker.kill()
+    return worker.wait()

@@ -1,0 +1,74 @@
+"""Measure a worker from outside, where the learner's code cannot interfere."""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+
+import psutil
+
+from checker.course.settings import Limits
+from checker.submission.files import MAX_BYTES, MAX_FILES
+from checker.worker.clock import overrun
+from checker.worker.messages import TroubleKind
+
+MAX_PROCESSES = 64
+
+
+class Meter:
+    """Counts from when it is made, over the worker and all its descendants."""
+
+    def __init__(self, pid: int, folder: Path, limits: Limits) -> None:
+        self.pid = pid
+        self.folder = folder
+        self.limits = limits
+        self.started = time.monotonic()
+        self.cpu_at_start: float | None = None
+
+    def excess(self, seconds: float) -> TroubleKind | None:
+        """Which limit the worker is past, if any."""
+        try:
+            worker = psutil.Process(self.pid)
+            if worker.status() == psutil.STATUS_ZOMBIE:
+                return "died"
+            cpu, memory = sum(worker.cpu_times()[:4]), worker.memory_info().rss
+            children = worker.children(recursive=True)
+        except psutil.NoSuchProcess:
+            return "died"
+        if len(children) > MAX_PROCESSES:
+            return "processes"
+        for child in children:
+            with contextlib.suppress(psutil.Error):
+                cpu += sum(child.cpu_times()[:4])
+                memory += _own_memory(child)
+        if self.cpu_at_start is None:
+            self.cpu_at_start = cpu
+        if memory > self.limits.memory_mb << 20:
+            return "memory"
+        if _fuller_than(self.folder, (self.limits.output_mb << 20) + MAX_BYTES):
+            return "output"
+        return overrun(seconds, cpu - self.cpu_at_start, time.monotonic() - self.started)
+
+
+def _own_memory(child: psutil.Process) -> int:
+    """A forked child shares most of its pages with the worker."""
+    try:
+        return int(child.memory_full_info().uss)
+    except psutil.AccessDenied:
+        return int(child.memory_info().rss)
+
+
+def _fuller_than(folder: Path, room: int) -> bool:
+    folders, entries = [str(folder)], 0
+    while folders and room >= 0 and entries <= 5 * MAX_FILES:
+        try:
+            for entry in os.scandir(folders.pop()):
+                entries += 1
+                room -= entry.stat(follow_symlinks=False).st_size
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            return True  # a folder that cannot be measured could hide anything
+    return room < 0 or entries > 5 * MAX_FILES

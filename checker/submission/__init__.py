@@ -1,0 +1,1 @@
+"""From a path to a submission: its files, and the script among them."""

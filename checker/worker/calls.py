@@ -1,0 +1,165 @@
+"""The `code` that a case is given: it makes each call in the chosen form, and keeps a record."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from checker.cases import Method
+from checker.worker.messages import Step
+from checker.worker.namespace import Namespace
+from checker.worker.plain import brief, is_array
+from checker.worker.trouble import Stop
+
+MAX_STEPS = 100
+
+Form = Callable[..., Any]
+
+
+class Calls:
+    def __init__(self, names: Namespace, forms: dict[str, list[Form]]) -> None:
+        self.names = names
+        self.forms = forms
+        self.steps: list[Step] = []
+        self.changed: list[str] = []
+        self.objects = 0
+
+    def top_level(self, name: str) -> Any:
+        target = self.names.lookup(name)
+        if not callable(target):
+            return _copy(target)
+
+        def make(*args: Any, **options: Any) -> Instance:
+            self.objects += 1
+            self.record(
+                Step(f"{name}.__init__", f"model = {name}({_arguments(args, options)})", self.objects)
+            )
+            return Instance(self, name, self.objects, self.invoke(name, target, args, options), options)
+
+        def call(*args: Any, **options: Any) -> Any:
+            step = Step(name, f"{name}({_arguments(args, options)})")
+            return self.through_forms(step, Method(target, None, {}), args, options)
+
+        return make if isinstance(target, type) else call
+
+    def record(self, step: Step) -> None:
+        if len(self.steps) < MAX_STEPS:
+            self.steps.append(step)
+
+    def through_forms(
+        self, step: Step, method: Method, args: tuple[Any, ...], options: dict[str, Any]
+    ) -> Any:
+        self.record(step)
+        call: Callable[..., Any] = lambda *args, **options: self.invoke(
+            step.member, method.call, args, options
+        )  # noqa: E731
+        for form in self.forms.get(step.member, []):
+            call = _in_form(form, Method(call, method.owner, method.settings))
+        result = call(*args, **options)
+        step.gave = result is not None and result is not method.owner
+        return _copy(result)
+
+    def invoke(self, name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        # Copies, so that code that changes its arguments cannot spoil the next call.
+        given = _copy(args)
+        try:
+            result = target(*given, **_copy(options))
+        except TypeError:
+            _require_signature(name, target, args, options)
+            raise
+        if name not in self.changed and not all(map(_unchanged, args, given)):
+            self.changed.append(name)
+        return result
+
+
+class Code:
+    """The submission's top-level names."""
+
+    def __init__(self, calls: Calls) -> None:
+        self._calls = calls
+
+    def __getattr__(self, name: str) -> Any:
+        return self._calls.top_level(name)
+
+
+class Instance:
+    """An object of one of the learner's classes."""
+
+    _calls: Calls
+    _kind: str
+    _number: int
+    _real: Any
+    _settings: dict[str, Any]
+
+    def __init__(self, calls: Calls, kind: str, number: int, real: Any, settings: dict[str, Any]) -> None:
+        vars(self).update(_calls=calls, _kind=kind, _number=number, _real=real, _settings=settings)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        step = Step(f"{self._kind}.{name}", f"model.{name}", self._number)
+        try:
+            value = getattr(self._real, name)
+        except AttributeError:
+            if hasattr(type(self._real), name) and name not in getattr(self._real, "__slots__", ()):
+                raise  # from inside a property
+            self._calls.record(step)
+            found = [other for other in dir(self._real) if not other.startswith("__")]
+            raise Stop("missing", step.name, found) from None
+        if not callable(value):
+            return self._calls.through_forms(step, Method(lambda: value, self._real, self._settings), (), {})
+
+        def call(*args: Any, **options: Any) -> Any:
+            called = Step(step.name, f"{step.text}({_arguments(args, options)})", self._number)
+            result = self._calls.through_forms(
+                called, Method(value, self._real, self._settings), args, options
+            )
+            return self if result is self._real else result
+
+        return call
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._calls.record(Step(f"{self._kind}.{name}", f"model.{name} = {brief(value)}", self._number))
+        setattr(self._real, name, _copy(value))
+
+
+def _in_form(form: Form, method: Method) -> Callable[..., Any]:
+    return lambda *args, **options: form(method, *args, **options)
+
+
+def _arguments(args: tuple[Any, ...], options: dict[str, Any]) -> str:
+    return ", ".join([*map(brief, args), *(f"{name}={brief(value)}" for name, value in options.items())])
+
+
+def _copy(value: Any) -> Any:
+    """Copy data, and take the learner's objects out of their wrappers."""
+    if isinstance(value, Instance):
+        return value._real
+    if type(value) in (list, tuple):
+        return type(value)(map(_copy, value))
+    if type(value) is dict:
+        return {key: _copy(item) for key, item in value.items()}
+    return value.copy() if is_array(value) else value
+
+
+def _unchanged(before: Any, after: Any) -> bool:
+    if is_array(before):
+        same: bool = (
+            before.equals(after) if hasattr(before, "equals") else before.tobytes() == after.tobytes()
+        )
+        return same
+    if type(before) is list:
+        return len(before) == len(after) and all(map(_unchanged, before, after))
+    return before is after or not isinstance(before, int | float) or before == after
+
+
+def _require_signature(name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> None:
+    """Tell a call that does not fit the parameters from a TypeError inside the function."""
+    try:
+        signature = inspect.signature(target)
+    except (TypeError, ValueError):
+        return
+    try:
+        signature.bind(*args, **options)
+    except TypeError:
+        unknown = next((option for option in options if option not in signature.parameters), "")
+        raise Stop("signature", f"{name} {unknown}".strip(), list(signature.parameters)) from None

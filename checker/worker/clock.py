@@ -1,0 +1,70 @@
+"""Interrupt the learner's code when it runs out of time. The judge ends a worker that ignores this."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic, process_time, sleep
+from types import FrameType
+from typing import Literal
+
+from checker.posix import process
+from checker.worker.trouble import Stop
+
+TICK = 0.05
+
+
+def overrun(limit: float, computed: float, elapsed: float) -> Literal["timeout", "waiting"] | None:
+    """The limit is on CPU time. The clock is capped too, by so much that only code that sleeps meets the cap."""
+    if computed > limit:
+        return "timeout"
+    return "waiting" if elapsed > min(5 * limit, 40) + 20 * computed else None
+
+
+class Clock:
+    def __init__(self, leave: Callable[[int], object]) -> None:
+        self.seconds: float | None = None
+        self._restart()
+        signal.signal(signal.SIGINT, self._interrupted)
+        threading.Thread(target=self._watch, args=(os.getppid(), leave), daemon=True).start()
+
+    @contextmanager
+    def limit(self, seconds: float) -> Iterator[None]:
+        outer, self.seconds = self.seconds, seconds
+        self._restart()
+        try:
+            yield
+        finally:
+            self.seconds = outer
+            self._restart()
+
+    def _restart(self) -> None:
+        self.started = process_time(), monotonic()
+
+    def _overrun(self) -> Literal["timeout", "waiting"] | None:
+        seconds, (cpu, wall) = self.seconds, self.started
+        return overrun(seconds, process_time() - cpu, monotonic() - wall) if seconds else None
+
+    def _watch(self, parent: int, leave: Callable[[int], object]) -> None:
+        while os.getppid() == parent:
+            sleep(TICK)
+            if self._overrun():
+                process.interrupt_main_thread()
+        leave(1)
+
+    def _interrupted(self, number: int, frame: FrameType | None) -> None:
+        kind = self._overrun()
+        if kind and _importing(frame):
+            self._restart()
+        elif kind:
+            raise Stop(kind, f"{self.seconds:g}")
+
+
+def _importing(frame: FrameType | None) -> bool:
+    """Whether the time is going into a library's import, which is not the learner's doing."""
+    while frame and not frame.f_globals.get("__submission__"):
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            return True
+        frame = frame.f_back
+    return False

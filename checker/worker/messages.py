@@ -1,0 +1,139 @@
+"""What the judge and a worker say to each other: JSON, behind its length.
+
+Once a submission has started, all that a worker sends is the learner's to forge. So it is only ever
+data about that learner's own answers, and the judge checks its type and size.
+"""
+
+import struct
+from typing import IO, Any, Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from checker.course.settings import Limits
+from checker.course.tables import Columns
+
+MAX_BYTES = 8 * 2**20
+LENGTH = struct.Struct("<I")
+
+
+class Start(Struct, kw_only=True):
+    """How a fresh interpreter is to prepare. It says nothing of any submission."""
+
+    course: str
+    folder: str  # the launcher's temporary folder
+    preload: list[str]
+    warm: bool
+    private: list[str] | None  # what the sandbox must hide; None for no sandbox
+    control: int | None  # the socket of a fork server; None for a single worker
+
+
+class Job(Struct, kw_only=True):
+    """The first message to a worker."""
+
+    folder: str  # has `work`, with the submission's files; the worker adds `output` and `stack`
+    script: str
+    shown: list[int]
+    module: str  # "cases" or "hidden"
+    tables: dict[str, dict[str, Columns]]  # by stage, for each stage that will be asked about
+    program: tuple[str, str] | None  # the stage and the case whose setup surrounds the script
+    whole: bool  # run the script to its end, training included
+    skip: list[tuple[str, int]]  # statements that ended an earlier worker
+    training: list[str]
+    limits: Limits
+    pictures: bool
+    memo: str | None
+
+
+class Ready(Struct):
+    """Sent before any of the learner's code has run, so `fault` can be believed."""
+
+    fault: str | None = None
+
+
+class Frame(Struct, frozen=True):
+    file: str
+    line: int
+    function: str
+    expression: str = ""
+
+
+TroubleKind = Literal[
+    "exception", "missing", "signature", "wrong", "prompt", "exit", "training",
+    "timeout", "waiting", "memory", "output", "processes", "died",
+]  # fmt: skip
+
+
+class Trouble(Struct):
+    """Why some code did not run to its end."""
+
+    kind: TroubleKind
+    text: str = ""
+    error: str = ""  # the exception's type
+    frames: list[Frame] = field(default_factory=list)  # the learner's only, outermost first
+    library: str | None = None  # the package that the last of those frames called into
+    found: list[str] = field(default_factory=list)  # the names that exist, where one is missing
+
+
+class Dropped(Struct):
+    """A top-level statement that was abandoned."""
+
+    names: list[str]  # that it would have set
+    trouble: Trouble
+
+
+class Loaded(Struct):
+    """The script has been run."""
+
+    stop: Trouble | None = None  # what first stopped a statement; the output ends there
+    objection: str | None = None  # from the program's setup
+    dropped: list[Dropped] = field(default_factory=list)
+    functions: dict[str, tuple[str, int]] = field(default_factory=dict)  # "f" or "Class.f": file, line
+    data: list[str] = field(default_factory=list)  # top-level variables that hold data sets or models
+    pictures: list[bytes] = field(default_factory=list)  # PNG
+
+
+class Ask(Struct):
+    stage: str
+    case: str
+    forms: dict[str, list[str]]
+    seconds: float
+
+
+class Step(Struct):
+    """One thing that a case did to the learner's code."""
+
+    name: str  # "f", "Class.f" or "Class.attribute"
+    text: str
+    subject: int = 0  # which of the case's objects
+    gave: bool = False  # it returned a value
+
+    @property
+    def member(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+class Answer(Struct):
+    value: Any = None
+    trouble: Trouble | None = None
+    steps: list[Step] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)  # functions that altered an argument
+    pictures: list[bytes] = field(default_factory=list)
+
+
+def send(stream: IO[bytes], message: Struct) -> None:
+    body = msgspec.json.encode(message)
+    stream.write(LENGTH.pack(len(body)) + body)
+    stream.flush()
+
+
+def receive(stream: IO[bytes], most: int | None = None) -> bytes | None:
+    """The next message, or None once the other side has gone or has overstepped `most`."""
+    head = stream.read(LENGTH.size)
+    if len(head) < LENGTH.size:
+        return None
+    (length,) = LENGTH.unpack(head)
+    if most is not None and length > most:
+        return None
+    body = stream.read(length)
+    return body if len(body) == length else None

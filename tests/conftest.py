@@ -1,0 +1,72 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-snapshots", action="store_true", help="write tests/snapshots anew")
+
+
+@pytest.fixture
+def check(tmp_path):
+    """Run the real command, by default in an empty folder. `.json()` parses what it printed."""
+
+    def run(*arguments, cwd=tmp_path, env=None, **options):
+        done = subprocess.run(
+            [sys.executable, "-m", "checker", *map(str, arguments)],
+            cwd=cwd,
+            env=os.environ | {"COLUMNS": "80", "PYTHONIOENCODING": "utf-8"} | (env or {}),
+            capture_output=True,
+            **{"encoding": "utf-8", "errors": "replace", "timeout": 300} | options,
+        )
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        done.json = lambda: json.loads(done.stdout)
+        return done
+
+    return run
+
+
+@pytest.fixture
+def snapshot(request):
+    """Compare text with tests/snapshots/NAME.txt."""
+
+    def compare(name, text):
+        path = ROOT / "tests" / "snapshots" / f"{name}.txt"
+        if request.config.getoption("--update-snapshots"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8", newline="\n")
+        assert text == path.read_text(encoding="utf-8")
+
+    return compare
+
+
+@pytest.fixture
+def course_copy(tmp_path):
+    """The shipped course, in a folder where a test may change it."""
+    for part in ("stages", "solution", "fixtures"):
+        shutil.copytree(ROOT / part, tmp_path / "course" / part, ignore=shutil.ignore_patterns("__pycache__"))
+    return tmp_path / "course"
+
+
+@pytest.fixture(scope="session")
+def judge():
+    """Check a path as `watch` and `grade` do, with real workers forked from one warm launcher."""
+    from checker.course.layout import load_course
+    from checker.judge.check import check
+    from checker.run.launcher import Launcher
+    from checker.submission.find import read_submission
+
+    course = load_course(ROOT)
+    with Launcher(course, warm=True) as launcher:
+        yield lambda path, stages: check(course, course.select(str(stages)), read_submission(path, course), launcher)
