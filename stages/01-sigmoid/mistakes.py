@@ -1,0 +1,148 @@
+from typing import Any
+
+import numpy as np
+
+from checker.mistakes import Edit
+from logistic import CustomLogisticRegression
+from stages.shared_mistakes import (  # noqa: F401
+    STANDARDIZE,
+    NotStandardized,
+    PopulationStd,
+    SignFlipped,
+    StandardizedAfterSplit,
+    StandardizedByTrainingRows,
+    WrongSeed,
+)
+
+
+class MissingBrackets(Edit):
+    """Brackets are missing. 1 / 1 + exp(-t) divides by 1 alone: write 1 / (1 + exp(-t))."""
+
+    inside, look_for = "sigmoid", "/"
+    old, new = "1 / (1 + np.exp(-t))", "1 / 1 + np.exp(-t)"
+
+
+class MinusInDenominator(Edit):
+    """The denominator subtracts. It is 1 + exp(-t), which keeps the result between 0 and 1."""
+
+    inside, look_for = "sigmoid", "/"
+    old, new = "1 + np.exp", "1 - np.exp"
+
+
+class SigmoidNotApplied(Edit):
+    """predict_proba returns t itself. Pass t through sigmoid, to turn it into a probability."""
+
+    inside, look_for = "predict_proba", "return"
+    old, new = "self.sigmoid(", "("
+
+
+class SigmoidAppliedTwice(Edit):
+    """The sigmoid is applied twice. Pass t through it once."""
+
+    inside, look_for = "predict_proba", "sigmoid"
+    old, new = "self.sigmoid(", "(lambda t: self.sigmoid(self.sigmoid(t)))("
+
+
+class _InBias(Edit):
+    inside, look_for = "predict_proba", r"\[1:\]|\[0\]|\[:?-1\]|dot|@"
+    old = "coef_[0] + np.dot(row, coef_[1:])"
+
+
+class BiasLeftOut(_InBias):
+    """The bias never reaches t. With fit_intercept=True, coef_[0] is added to the dot product."""
+
+    new = "np.dot(row, coef_[1:])"
+
+
+class BiasFromTheEnd(_InBias):
+    """The bias is taken from the end of coef_. It comes first: coef_[0], and the weights are coef_[1:]."""
+
+    new = "coef_[-1] + np.dot(row, coef_[:-1])"
+
+
+class BiasSubtracted(_InBias):
+    """The bias is subtracted. It is added: t = coef_[0] + the dot product."""
+
+    new = "-coef_[0] + np.dot(row, coef_[1:])"
+
+
+class BiasTypedIn(_InBias):
+    """The example's bias is typed into the method. Take it from the argument: coef_[0]."""
+
+    look_for = r"0\.77"
+    new = "0.77001597 + np.dot(row, coef_[1:])"
+
+
+class WeightsTypedIn(CustomLogisticRegression):
+    """predict_proba ignores its argument coef_, and always uses the example's weights."""
+
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        return self.sigmoid(0.77001597 * self.fit_intercept + np.dot(row[:2], [-2.12842434, -2.39305793]))
+
+
+class BiasWithoutIntercept(CustomLogisticRegression):
+    """coef_[0] is taken as a bias even with fit_intercept=False. Then there is none: t is just the dot
+    product of the row and all of coef_."""
+
+    look_for = r"\[0\]"
+
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        return self.sigmoid(coef_[0] + sum(x * b for x, b in zip(row, coef_[1:], strict=False)))
+
+
+class TwoFeaturesAssumed(CustomLogisticRegression):
+    """Only the first two features are used. A row can have any number of them: np.dot takes them all."""
+
+    look_for = r"\[2\]|range\(2\)|:2\]|\[1\]"
+
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        return super().predict_proba(row[:2], coef_[: 2 + self.fit_intercept])
+
+
+class LabelReturned(CustomLogisticRegression):
+    """predict_proba returns a class, 0 or 1. Return the probability itself, and leave it unrounded."""
+
+    look_for = r"0?\.5\b|round"
+
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        return int(super().predict_proba(row, coef_) >= 0.5)
+
+
+class _InProgram(Edit):
+    in_program = True
+
+
+class StandardizedByRow(_InProgram):
+    """Each row is standardized, across its features. Standardize each column: axis=0."""
+
+    look_for = r"axis ?= ?1"
+    old, new = STANDARDIZE, "X = ((X.T - X.mean(axis=1)) / X.std(axis=1, ddof=1)).T"
+
+
+class StandardizedAsOne(_InProgram):
+    """One mean and one standard deviation are taken over the whole table. Each column needs its own: axis=0."""
+
+    look_for = r"mean\("
+    old, new = STANDARDIZE, "X = (X - X.mean()) / X.std(ddof=1)"
+
+
+class DividedByVariance(_InProgram):
+    """The features are divided by their variance. Divide by the standard deviation, its square root."""
+
+    look_for = r"var\("
+    old, new = "X.std(", "X.var("
+
+
+class FeaturesSwapped(_InProgram):
+    """The two features are in the other order. The weights expect worst concave points, then worst perimeter."""
+
+    look_for = "worst perimeter"
+    old, new = '"worst concave points", "worst perimeter"]', '"worst perimeter", "worst concave points"]'
+
+
+class TrainingRowsUsed(_InProgram):
+    """These are the first ten training rows. Use the test rows: train_test_split gives X_train, X_test,
+    y_train and y_test, in that order."""
+
+    look_for = r"train\w*(\.\w+)?(\[:10|\(10\)|\[0:10)"
+    old, new = "X_test[:10]", "X_train[:10]"

@@ -1,0 +1,58 @@
+"""What holds for every stage. A worker imports this before the learner's code."""
+
+import functools
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from checker.cases import Wrong, running
+from checker.imports import when_imported
+
+FITS = {"fit", "fit_mse", "fit_log_loss", "fit_log_odds", "fit_perceptron"}
+
+
+def _not_inside_a_fit(method: Callable[..., Any], predictors: type | tuple[type, ...]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def guarded(estimator: Any, *args: Any, **options: Any) -> Any:
+        if isinstance(estimator, predictors) and running(FITS):
+            kinds = (
+                kind for kind in type(estimator).__mro__ if kind.__module__.startswith(("sklearn", "statsm"))
+            )
+            raise Wrong(
+                f"This hands the training to a library's {next(kinds).__name__}. The course is from scratch: "
+                "write the steps of the task yourself."
+            )
+        return method(estimator, *args, **options)
+
+    return guarded
+
+
+@when_imported("sklearn.base")
+def _from_scratch(base: ModuleType) -> None:
+    # Every fit and partial_fit starts by validating its parameters. Scalers and encoders stay allowed.
+    validate = base.BaseEstimator._validate_params
+    base.BaseEstimator._validate_params = _not_inside_a_fit(
+        validate, (base.ClassifierMixin, base.RegressorMixin)
+    )
+
+
+@when_imported("statsmodels.base.model")
+def _without_statsmodels(model: ModuleType) -> None:
+    model.Model.__init__ = _not_inside_a_fit(model.Model.__init__, object)
+
+
+def warm_up() -> None:
+    """Go through a typical program once, so that forked workers find the libraries' lazy parts loaded."""
+    from sklearn.datasets import load_breast_cancer
+    from sklearn.model_selection import train_test_split
+
+    for _ in range(3):
+        X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+        X = X[list(X.columns[:2])]
+        X = (X - X.mean()) / X.std()
+        repr(
+            [
+                train_test_split(*data, train_size=0.5, random_state=0)
+                for data in [(X, y), (X.values, y.values)]
+            ]
+        )
