@@ -62,8 +62,8 @@ def confine(rules: Sequence[Rule], scratch: Path) -> None:
     ruleset.apply()
 
 
-class _ScopedRuleset(Ruleset):
-    """Also lets signals reach only this process and those that it starts, which the library cannot yet say."""
+class _ScopedRuleset(Ruleset):  # type: ignore[misc]
+    """Also keeps signals among this process and those that it starts, which the library cannot yet ask."""
 
     def __post_init__(self) -> None:
         ports, signals = 0, 1 << 1

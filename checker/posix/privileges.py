@@ -53,7 +53,7 @@ def drop(users: range, scratch: Path, *, keep_file_access: bool) -> None:
     parent_death = ctypes.c_int()
     prctl(_GET_PDEATHSIG, ctypes.addressof(parent_death))
 
-    # RLIMIT_NPROC counts the tasks of a user in a user namespace, so a worker gets one or the other to itself.
+    # RLIMIT_NPROC counts the tasks of a user in a user namespace, so a worker gets a new one of either.
     others = 0
     if users:
         _become(secrets.choice(users), scratch)
@@ -97,6 +97,7 @@ def as_owner_of(pid: int) -> Iterator[None]:
 
 
 def _become(user: int, scratch: Path) -> None:
+    scratch.chmod(0o700)
     for path in (*scratch.rglob("*"), scratch):
         os.lchown(path, user, user)
     prctl(_SET_SECUREBITS, _NO_SETUID_FIXUP)  # the capabilities are dropped afterwards, by name

@@ -4,6 +4,7 @@ The parts need Linux, so they are imported only once it is known to be there.
 """
 
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -66,9 +67,13 @@ class Sandbox:
     def _trust_permissions(self, scratch: Path) -> None:
         """With no Landlock, file permissions are all that there is: refuse unless they are enough."""
         lacking = "This kernel has no Landlock, so submissions run as an unprivileged user"
-        for path in self._private:
-            if any(os.access(path, mode) for mode in (os.R_OK, os.W_OK)) or os.access(f"{path}/.", os.X_OK):
-                raise Fault(f"{lacking}, and any user can open {path}. Close it: chmod o-rwx '{path}'")
+        if exposed := [str(path) for path in self._private if _is_open(path)]:
+            raise Fault(f"{lacking}, to whom private files are open. Run: chmod o-rwx {shlex.join(exposed)}")
         for needed in (os.__file__, sys.prefix, __file__, scratch):
             if not os.access(needed, os.R_OK):
                 raise Fault(f"{lacking}, who cannot read {needed}. Keep it where every user can.")
+
+
+def _is_open(path: Path) -> bool:
+    """A folder that cannot be listed still gives up a file whose name is known."""
+    return os.access(path, os.R_OK) or os.access(path, os.W_OK) or os.access(f"{path}/.", os.X_OK)

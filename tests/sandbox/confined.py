@@ -29,7 +29,7 @@ if settings["landlock"] == 0:
     no_landlock = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     no_landlock.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
     no_landlock.load()
-    # The sandbox would refuse to start while the installed course is open to all, and it is not ours to close.
+    # The sandbox would refuse while the installed course is open to all, and that is not ours to close.
     files.shipped_courses = lambda: [Path(settings["site"], "stagecheck_course")]
 elif settings["landlock"]:
     files.landlock_version = lambda: settings["landlock"]

@@ -285,7 +285,7 @@ def test_a_thread_that_would_stay_free_is_refused(machine):
 @pytest.mark.parametrize("mode", [0o755, 0o711, 0o702])
 def test_without_landlock_an_open_course_is_refused(machine, mode):
     (machine.root / "course").chmod(mode)
-    assert f"chmod o-rwx '{machine.root / 'course'}'" in machine.run("")
+    assert machine.run("").endswith(f"chmod o-rwx {machine.root / 'course'}")
 
 
 @on("user-no-landlock")
