@@ -26,6 +26,9 @@ SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
+    # The sandbox has no /dev/shm for joblib's locks and no list of users. It must change no verdict.
+    "JOBLIB_MULTIPROCESSING": "0",
+    "USER": "learner",
     # Threads cost more than they give on arrays this small, and a fork server must have none.
     **dict.fromkeys(
         ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -67,6 +70,7 @@ class Launcher:
 
     def __enter__(self) -> Self:
         self.folder = Path(tempfile.mkdtemp(prefix="stagecheck-")).resolve()
+        self.let_through(self.folder)
         if process.can_fork():
             from checker.posix.forks import Forks
 
@@ -93,6 +97,11 @@ class Launcher:
         assert worker.stdin
         assert worker.stdout
         return Process(worker.pid, worker.stdin, worker.stdout, lambda: _end_spawned(worker))
+
+    def let_through(self, folder: Path) -> None:
+        """A sandboxed worker may be another user, who must pass through `folder` to reach its own."""
+        if self.private is not None:
+            folder.chmod(0o711)
 
     def complaint(self) -> str:
         """The last thing that an interpreter said before it failed to start."""

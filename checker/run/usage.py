@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -38,22 +39,40 @@ class Meter:
         if len(children) > MAX_PROCESSES:
             return "processes"
         for child in children:
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(psutil.Error, OSError):
+                if child.status() == psutil.STATUS_ZOMBIE and child.num_threads() > 1:
+                    return "processes"  # with its main thread gone, its memory would not show
                 cpu += sum(child.cpu_times()[:4])
                 memory += _own_memory(child)
         if self.cpu_at_start is None:
             self.cpu_at_start = cpu
         if memory > self.limits.memory_mb << 20:
             return "memory"
-        if _fuller_than(self.folder, (self.limits.output_mb << 20) + MAX_BYTES):
+        room = (self.limits.output_mb << 20) + MAX_BYTES - self._unlinked([worker, *children])
+        if _fuller_than(self.folder, room):
             return "output"
         return overrun(seconds, cpu - self.cpu_at_start, time.monotonic() - self.started)
+
+    def _unlinked(self, processes: list[psutil.Process]) -> int:
+        if sys.platform != "linux":
+            return 0
+        from checker.posix.unlinked import unlinked_files
+
+        sizes: dict[int, int] = {}
+        for process in processes:
+            sizes |= unlinked_files(process.pid, self.folder, self.limits.output_mb << 20)
+        return sum(sizes.values())
 
 
 def _own_memory(child: psutil.Process) -> int:
     """A forked child shares most of its pages with the worker."""
     try:
-        return int(child.memory_full_info().uss)
+        if sys.platform != "linux":
+            return int(child.memory_full_info().uss)
+        from checker.posix.privileges import as_owner_of
+
+        with as_owner_of(child.pid):  # its share, since pages that only children share are nobody's own
+            return int(child.memory_full_info().pss)
     except psutil.AccessDenied:
         return int(child.memory_info().rss)
 

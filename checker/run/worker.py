@@ -1,6 +1,7 @@
 """One worker, as the judge sees it: a process that may answer, overstep, lie or die."""
 
 import contextlib
+import math
 import os
 import queue
 import re
@@ -40,6 +41,7 @@ class Worker:
         self.submission = submission
         self.cancelled = cancelled
         self.folder = Path(tempfile.mkdtemp(dir=launcher.folder))
+        launcher.let_through(self.folder)
         self.output = self.folder / "output"
         for name, content in submission.files.items():
             path = self.folder / "work" / name
@@ -47,6 +49,7 @@ class Worker:
             path.write_bytes(content)
         self.process = launcher.start()
         self.exit_code: int | None = None
+        self.idle_excess: TroubleKind | None = None
         self.inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.wanted: queue.SimpleQueue[bool] = queue.SimpleQueue()
         # A thread, because Windows cannot wait on a pipe with a time limit.
@@ -93,8 +96,21 @@ class Worker:
     def _read(self) -> None:
         # One message for each request, so that a flood of them fills no memory here.
         with self.process.replies as replies:
-            while self.wanted.get():
+            while self._reply_wanted():
                 self.inbox.put(receive(replies, MAX_BYTES))
+
+    def _reply_wanted(self) -> bool:
+        """Untrusted code is measured between requests too, for a thread or a child of its may be at work."""
+        while self.launcher.private is not None and not self.idle_excess:
+            with contextlib.suppress(queue.Empty):
+                return self.wanted.get(timeout=TICK * TICKS_PER_MEASURE)
+            from checker.run.usage import Meter
+
+            kind = Meter(self.process.pid, self.folder, self.launcher.course.settings.limits).excess(math.inf)
+            if kind and self.exit_code is None:
+                self.idle_excess = kind
+                process.kill_group(self.process.pid)
+        return self.wanted.get()
 
     def _wait(self, seconds: float) -> bytes | None:
         meter: Any = None
@@ -116,6 +132,7 @@ class Worker:
 
     def _ended(self, kind: TroubleKind, text: str = "") -> Ended:
         self.end()
+        kind = self.idle_excess or kind
         if kind == "died":
             code = self.exit_code or 0
             text = (signal.strsignal(-code) or f"signal {-code}") if code < 0 else f"exit code {code}"
