@@ -7,6 +7,10 @@ import stat
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile, ZipInfo
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 2000
@@ -21,6 +25,10 @@ Entry = tuple[str, int, Callable[[], bytes]]
 
 class Refused(Exception):
     """These files are not safe or not possible to read."""
+
+
+class Unreadable(Refused):
+    """The system would not give these files, which says nothing about the work in them."""
 
 
 def is_junk(relative_name: str) -> bool:
@@ -75,22 +83,27 @@ def unzip(name: str, content: bytes) -> dict[str, bytes]:
             if len(archive.infolist()) > MAX_ENTRIES:
                 raise Refused(f"{name} has more than {MAX_ENTRIES:,} entries. Zip only your own files.")
             members = {info.filename.replace("\\", "/"): info for info in archive.infolist()}
-            environments = _environments(members)
-            entries: list[Entry] = []
-            for member, info in members.items():
-                path = PurePosixPath(member)
-                if PureWindowsPath(member).anchor or ".." in path.parts:
-                    raise Refused(f"{name} holds a path that leaves its folder: {member}")
-                if member.endswith("/") or is_junk(member) or not environments.isdisjoint(path.parents):
-                    continue
-                if stat.S_ISLNK(info.external_attr >> 16):
-                    raise _link(member)
-                entries.append((path.as_posix(), info.file_size, partial(archive.read, info)))
-            return _read(entries)
-    except Refused:
-        raise
+            return read_members(name, archive, members)
+    except Refused as refusal:
+        raise Refused(*refusal.args) from None  # never Unreadable: this zip is the learner's own
     except Exception as error:  # zipfile passes on whatever its decompressors raise
         raise Refused(f"{name} is damaged or has a password ({error}). Make the zip again.") from None
+
+
+def read_members(name: str, archive: "ZipFile", members: "dict[str, ZipInfo]") -> dict[str, bytes]:
+    """Some or all of a zip's files, under the given names."""
+    environments = _environments(members)
+    entries: list[Entry] = []
+    for member, info in members.items():
+        path = PurePosixPath(member)
+        if PureWindowsPath(member).anchor or ".." in path.parts:
+            raise Refused(f"{name} holds a path that leaves its folder: {member}")
+        if member.endswith("/") or is_junk(member) or not environments.isdisjoint(path.parents):
+            continue
+        if stat.S_ISLNK(info.external_attr >> 16):
+            raise _link(member)
+        entries.append((path.as_posix(), info.file_size, partial(archive.read, info)))
+    return _read(entries)
 
 
 def _environments(names: Iterable[str]) -> set[PurePosixPath]:
@@ -107,7 +120,7 @@ def _environments(names: Iterable[str]) -> set[PurePosixPath]:
 def _walk(folder: Path, root: Path) -> Iterator[Entry]:
     if folder != root and folder.is_symlink():
         raise _link(folder.name)
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in os.walk(folder, onerror=_closed):
         here = Path(parent)
         if here != root and ENVIRONMENT_MARKS.intersection(folders + files):
             folders.clear()
@@ -117,12 +130,16 @@ def _walk(folder: Path, root: Path) -> Iterator[Entry]:
         yield from (_entry(here / name, root) for name in sorted(files + links) if not is_junk(name))
 
 
+def _closed(error: OSError) -> None:
+    raise Unreadable(f"{Path(error.filename).name} cannot be read: {error.strerror}.")
+
+
 def _entry(path: Path, root: Path) -> Entry:
     name = path.relative_to(root).as_posix()
     try:
         status = path.lstat()
     except OSError as error:
-        raise Refused(f"{name} cannot be read: {error.strerror}.") from None
+        raise Unreadable(f"{name} cannot be read: {error.strerror}.") from None
     if not stat.S_ISREG(status.st_mode):
         raise _link(name)
     return name, status.st_size, path.read_bytes
@@ -132,18 +149,22 @@ def _link(name: str) -> Refused:
     return Refused(f"{name} is a link or a special file. Hand in the file itself.")
 
 
+def require_within_limits(count: int, size: int) -> None:
+    if count > MAX_FILES or size > MAX_BYTES:
+        raise Refused(
+            f"A submission may hold {MAX_FILES:,} files and {MAX_BYTES >> 20} MB, and this one holds more. "
+            "Hand in only your code."
+        )
+
+
 def _read(entries: Iterable[Entry], already: dict[str, bytes] | None = None) -> dict[str, bytes]:
     count, size = len(already or ()), sum(map(len, (already or {}).values()))
     files = {}
     for name, length, read in entries:
         count, size = count + 1, size + length
-        if count > MAX_FILES or size > MAX_BYTES:
-            raise Refused(
-                f"A submission may hold {MAX_FILES:,} files and {MAX_BYTES >> 20} MB, and this one holds more. "
-                "Hand in only your code."
-            )
+        require_within_limits(count, size)
         try:
             files[name] = read()
         except OSError as error:
-            raise Refused(f"{name} cannot be read: {error.strerror or error}.") from None
+            raise Unreadable(f"{name} cannot be read: {error.strerror or error}.") from None
     return files
