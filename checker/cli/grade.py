@@ -1,0 +1,80 @@
+"""`check grade`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from checker.errors import Fault, UsageError
+
+if TYPE_CHECKING:
+    from checker.cli.course_option import CourseOption
+
+
+@click.command()
+@click.argument("source", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where to write. Give the same one again to resume, or to grade only what changed.",
+)
+@click.option("--stages", metavar="1-4", help="The stages to grade.  [default: all]")
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Submissions at a time.  [default: one a core]"
+)
+@click.option(
+    "--gradebook",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A Canvas gradebook or Moodle worksheet, to be filled in as DIR/gradebook.csv.",
+)
+@click.option(
+    "--column", metavar="TITLE", help="The gradebook's column, if it has several that could be meant."
+)
+@click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler.")
+@click.option("--regrade", is_flag=True, help="Check unchanged submissions again too.")
+@click.option(
+    "--sandbox/--no-sandbox", default=True, help="With no sandbox, learners' code can do all that you can."
+)
+@click.pass_obj
+def grade(
+    option: "CourseOption",
+    source: Path,
+    out: Path,
+    stages: str | None,
+    jobs: int | None,
+    gradebook: Path | None,
+    column: str | None,
+    cluster: str | None,
+    regrade: bool,
+    sandbox: bool,
+) -> None:
+    """Grade a class.
+
+    SOURCE is a folder or zip of files, notebooks, folders or zips, or a download from Canvas, Moodle or
+    Gradescope. To set a score yourself, add a row to DIR/overrides.csv and run again.
+    """
+    from checker.grade.job import Job
+    from checker.grade.output import Output
+    from checker.grade.summary import progress, summary
+
+    if column is not None and not gradebook:
+        raise UsageError("--column names a column of the gradebook, so it needs --gradebook FILE.")
+    course = option.load(distrust=source)
+    outcome = Job(
+        course=course,
+        stages=course.select(stages),
+        source=source.resolve(),
+        output=Output(out.resolve()),
+        gradebook=gradebook.resolve() if gradebook else None,
+        column=column,
+        jobs=jobs,
+        cluster=cluster,
+        sandbox=sandbox,
+        regrade=regrade,
+        progress=progress,
+    ).run()
+    click.echo("\n".join(summary(outcome, out)))
+    if left := sum(not row.settled for row in outcome.overview.rows):
+        raise Fault(f"{left} of {len(outcome.overview.rows)} got no verdict. Mend the cause, and run again.")

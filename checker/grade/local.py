@@ -1,0 +1,34 @@
+"""Grade on this machine."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+from checker.course.layout import Course, Stage
+from checker.grade.grader import Grader, Task
+from checker.grade.store import Checked
+from checker.run.launcher import Launcher
+
+
+class Local:
+    """Threads around one fork server. The work is done in its workers, so the threads mostly wait."""
+
+    def __init__(
+        self, course: Course, stages: list[Stage], sandbox: bool, private: list[Path], jobs: int
+    ) -> None:
+        self._stack = ExitStack()
+        launcher = self._stack.enter_context(Launcher(course, sandbox=sandbox, private=private, warm=True))
+        self._grader = Grader(course, stages, launcher)
+        self._threads = ThreadPoolExecutor(jobs)
+        self._jobs = jobs
+
+    def jobs(self) -> int:
+        return self._jobs
+
+    def submit(self, task: Task) -> Future[Checked]:
+        return self._threads.submit(self._grader.grade, task)
+
+    def close(self) -> None:
+        with self._stack:
+            self._grader.cancel.set()
+            self._threads.shutdown(cancel_futures=True)

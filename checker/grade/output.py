@@ -1,0 +1,91 @@
+"""The folder that `grade` writes. Each file is replaced whole, so none is ever left half written."""
+
+import hashlib
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from checker.errors import UsageError
+from checker.grade.downloads import Entry
+from checker.grade.rows import Row
+from checker.grade.sheets import fold
+from checker.render.html import page
+from checker.result import Result
+
+# What some file system, or a zip being unpacked, would not take for part of a name.
+UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*\ud800-\udfff]|^\.')
+LEAVES = re.compile(r"^[/\\]|\.\.[/\\]|^\w:")
+
+
+class Output:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.store = folder / "results.db"
+        self.overrides = folder / "overrides.csv"
+        self.grades = folder / "grades.csv"
+        self.gradebook = folder / "gradebook.csv"
+        self.index = folder / "index.html"
+        self.reports = folder / "reports"
+        self.returned = folder / "reports.zip"
+        self.written = [self.store, self.grades, self.gradebook, self.index, self.reports, self.returned]
+
+    def require_room(self, inputs: list[Path]) -> None:
+        """Refuse a folder in which writing would destroy something."""
+        for path in inputs:
+            if path == self.folder or any(path.is_relative_to(ours) for ours in self.written):
+                raise UsageError(f"Writing to {self.folder} could overwrite {path}. Choose another --out.")
+        if not self.store.exists() and (theirs := [path.name for path in self.written if path.exists()]):
+            raise UsageError(
+                f"{self.folder} has {theirs[0]}, but not the {self.store.name} of an earlier run. "
+                "Move it away, or choose another --out."
+            )
+
+    def write(self, path: Path, content: bytes) -> None:
+        if not path.exists() or path.read_bytes() != content:
+            partial = self.folder / ".partial"
+            partial.write_bytes(content)
+            partial.replace(path)
+
+    @contextmanager
+    def returning(self) -> Iterator[zipfile.ZipFile]:
+        self.reports.mkdir(exist_ok=True)
+        partial = self.folder / ".partial.zip"
+        with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            yield archive
+        partial.replace(self.returned)
+
+    def write_report(self, row: Row, result: Result | None, archive: zipfile.ZipFile) -> None:
+        if result:
+            record: object = result
+            stages = [replace(stage, score=row.stages[stage.number]) for stage in result.stages]
+            html = page("graded.html", row=row, result=replace(result, score=row.score, stages=stages))
+        else:
+            record = {"submission": row.entry.name, "fault": row.fault, "format": 1}
+            html = page("not_graded.html", row=row)
+        self.write(self.reports / f"{row.report}.json", msgspec.json.encode(record) + b"\n")
+        self.write(self.reports / f"{row.report}.html", html.encode())
+        if result and row.settled:
+            name = row.entry.returned
+            archive.writestr(f"{row.report}.html" if LEAVES.search(name) else name, html)
+
+    def remove_reports(self, names: set[str]) -> None:
+        for name in names:
+            for suffix in (".json", ".html"):
+                (self.reports / f"{name}{suffix}").unlink(missing_ok=True)
+
+
+def report_names(entries: list[Entry]) -> list[str]:
+    """Each entry's own name, if every file system can hold it and tell it from the others."""
+    names, taken = [], set()
+    for entry in entries:
+        name = UNSAFE.sub("_", entry.name).encode()[:200].decode(errors="ignore")
+        if name != entry.name or fold(name) in taken:
+            name += "-" + hashlib.sha256(ascii(entry.key).encode()).hexdigest()[:8]
+        taken.add(fold(name))
+        names.append(name)
+    return names

@@ -1,0 +1,131 @@
+"""What the class did as a whole, and what needs a person. It sees each result once and keeps none."""
+
+import re
+import statistics
+from collections import Counter, defaultdict
+from contextlib import suppress
+
+from msgspec import Struct
+
+from checker.course.fixtures import has_hidden
+from checker.course.layout import Stage
+from checker.errors import Fault
+from checker.grade.rows import Row
+from checker.grade.store import Checked, Grade
+from checker.judge.check import fixtures_of
+
+COMMONEST = 10
+OBSTACLES = {
+    "ambiguous": "More than one solution",
+    "empty": "No code found",
+    "refused": "Files refused",
+    "unreadable": "Files that cannot be read",
+}
+# The judge's sentences about a name that is nearly right. Such work often deserves an override.
+NEAR_NAME = re.compile(r"(?m)^(Found \S+, but|\S+ is not written yet, or has|Your \S+ takes .* with \w+=).*")
+NOT_GRADED = "Not graded, through no fault of the learner's"
+
+
+class Remark(Struct):
+    rows: list[Row]
+    text: str
+
+
+class Mistake(Struct):
+    stage: int
+    slug: str
+    says: str
+    count: int
+
+
+class Overview:
+    def __init__(self, stages: list[Stage]) -> None:
+        self.stages = stages
+        self.rows: list[Row] = []
+        self.full: Counter[int] = Counter()  # by stage, how many passed it
+        self.partial: Counter[int] = Counter()
+        self.moved: list[Remark] = []
+        self._looks: dict[str, list[Remark]] = {NOT_GRADED: []}
+        self._mistakes: Counter[tuple[int, str]] = Counter()
+        self._by_code: dict[str, list[Row]] = defaultdict(list)
+
+    def add(self, row: Row, checked: Checked | None) -> None:
+        self.rows.append(row)
+        if row.fault:
+            self.look(NOT_GRADED, row.note, row)
+        elif row.overrides:
+            self.look("Overridden", row.note, row)
+        for stage in self.stages:
+            if score := row.stages.get(stage.number):
+                (self.full if score == stage.points else self.partial)[stage.number] += 1
+        if not checked:
+            return
+        result = checked.result
+        if checked.code:
+            self._by_code[checked.code].append(row)
+        failed = [(stage.number, case) for stage in result.stages for case in stage.cases if case.failed]
+        first_seen = {case.mistake: stage for stage, case in reversed(failed) if case.mistake}
+        self._mistakes.update((stage, slug) for slug, stage in first_seen.items())
+        if row.overrides:
+            return  # a person has looked
+        if result.obstacle in OBSTACLES:
+            self.look(OBSTACLES[result.obstacle], failed[0][1].message if failed else "", row)
+        if near := next(filter(None, (NEAR_NAME.search(case.message) for _, case in failed)), None):
+            self.look("Nearly the right name", near[0], row)
+        if slow := next(
+            (f"Stage {stage}: {case.name}" for stage, case in failed if case.status == "timeout"), None
+        ):
+            self.look("Ran out of time", slow, row)
+
+    def look(self, heading: str, text: str, *rows: Row) -> None:
+        text = " ".join(text[:1000].split())
+        self._looks.setdefault(heading, []).append(Remark(list(rows), text[:300] + "…" * (len(text) > 300)))
+
+    def finish(self, earlier: dict[str, Grade]) -> None:
+        for rows in sorted(self._by_code.values(), key=len, reverse=True):
+            if len(rows) > 1:
+                self.look("Identical code", "", *rows)
+        gone = dict(earlier)
+        for row in self.rows:
+            before = gone.pop(row.entry.key, None)
+            if before and before.score != row.score:
+                self.moved.append(Remark([row], f"{_shown(before)} → {_shown(row)}"))
+        self.moved += [
+            Remark([], f"{grade.name}: {_shown(grade)} → no longer there") for grade in gone.values()
+        ]
+
+    @property
+    def looks(self) -> dict[str, list[Remark]]:
+        return {heading: remarks for heading, remarks in self._looks.items() if remarks}
+
+    @property
+    def scores(self) -> list[float]:
+        return [row.score for row in self.rows if row.score is not None]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.scores)
+
+    @property
+    def statuses(self) -> list[tuple[str, int]]:
+        return Counter(row.status for row in self.rows).most_common()
+
+    def commonest_mistakes(self) -> list[Mistake]:
+        commonest = self._mistakes.most_common(COMMONEST)
+        stages = {stage.number: stage for stage in self.stages}
+        return [
+            Mistake(number, slug, _says(stages[number], slug), count) for (number, slug), count in commonest
+        ]
+
+
+def _shown(grade: Grade | Row) -> str:
+    return "no grade" if grade.score is None else f"{grade.score:g} of {grade.max_score}"
+
+
+def _says(stage: Stage, slug: str) -> str:
+    with suppress(Fault):  # a broken course is reported in the rows
+        for hidden in (False, True)[: 1 + has_hidden(stage)]:
+            for mistake in fixtures_of(stage, hidden).mistakes:
+                if mistake.slug == slug:
+                    return mistake.says
+    return ""

@@ -1,0 +1,72 @@
+"""What `grade` says in a terminal or a CI log."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from checker.grade.job import Outcome
+from checker.grade.overview import Remark
+from checker.grade.sheets import one_line
+
+SHOWN = 5  # under a heading; the page has the rest
+LOG_SECONDS = 10
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar in a terminal. In a log, a line every so often."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+        columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+            task = bar.add_task(label, total=total)
+            yield lambda: bar.advance(task)
+        return
+    done, said = 0, time.monotonic()
+
+    def advance() -> None:
+        nonlocal done, said
+        done += 1
+        if time.monotonic() - said > LOG_SECONDS:
+            said = time.monotonic()
+            click.echo(f"{label}: {done} of {total}", err=True)
+
+    yield advance
+
+
+def summary(outcome: Outcome, out: Path) -> Iterator[str]:
+    overview = outcome.overview
+    count = len(overview.rows)
+    title = f"{count} submission{'s' * (count != 1)}" + (f" from {outcome.system}" if outcome.system else "")
+    yield (
+        click.style(title, bold=True) + f": {count - outcome.reused} checked now, {outcome.reused} unchanged"
+    )
+    figures = [f"{number} {status}" for status, number in overview.statuses]
+    if overview.scores:
+        figures.append(f"median {overview.median:g} of {overview.rows[0].max_score}")
+    yield " · ".join(figures)
+    for heading, remarks in [*overview.looks.items(), ("Moved since the last run", overview.moved)]:
+        if remarks:
+            yield f"\n{click.style(heading, fg='yellow')} ({len(remarks)})"
+            yield from map(_line, remarks[:SHOWN])
+            if len(remarks) > SHOWN:
+                yield f"  and {len(remarks) - SHOWN} more, in index.html"
+    yield f"\nGrades     {out / 'grades.csv'}"
+    if outcome.filled:
+        yield f"Gradebook  {out / 'gradebook.csv'} ({one_line(outcome.filled)})"
+    yield f"Overview   {out / 'index.html'}"
+    yield f"To return  {out / 'reports.zip'}"
+
+
+def _line(remark: Remark) -> str:
+    names = ", ".join(row.entry.learner or row.entry.name for row in remark.rows[:SHOWN])
+    if len(remark.rows) > SHOWN:
+        names += f" and {len(remark.rows) - SHOWN} more"
+    line = one_line(": ".join(filter(None, [names, remark.text])))
+    return f"  - {line}"
