@@ -32,6 +32,7 @@ class Cluster:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is raised
         dask: Any = distributed
         try:
+            dask.comm.resolve_address(address)  # a Client given a malformed one hangs at exit
             self._client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UsageError(f"No Dask scheduler answers at {address}: {error}") from None

@@ -108,7 +108,7 @@ def _moodle(group: list[re.Match[str]]) -> Entry:
     main = max(group, key=lambda match: (match["file"] or "").lower().endswith(RUNNABLE))
     return Entry(
         name=main.string,
-        key=f"moodle:{main['id']}",
+        key=f"moodle:{main['who']}:{main['id']}",
         items=[(match.string, match["file"] or match.string) for match in group],
         returned=f"{main['prefix']}file_report.html" if main["file"] else f"{main.string}/report.html",
         learner=main["who"],
