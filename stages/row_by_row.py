@@ -35,9 +35,9 @@ def questions(fit: str, script: str) -> dict[str, Any]:
 
     @case(name="the weights start at zero")
     def zero_start(code: Code) -> Any:
-        # A feature that is always 0 never moves its weight, so at most the bias is not 0.
-        model = fitted(code, np.zeros((4, 3)), np.array([1, 0, 1, 1]), n_epoch=1)
-        return "unused weights are 0" if np.count_nonzero(model.coef_) <= 1 else "unused weights are not 0"
+        # With a tiny rate no weight moves; and if the rate is typed in, only the bias does.
+        model = fitted(code, np.zeros((4, 3)), np.array([1, 0, 1, 1]), l_rate=1e-20, n_epoch=1)
+        return "still at 0" if np.sum(np.abs(model.coef_) > 1e-12) <= 1 else "not at 0"
 
     @case(name="two models trained alike end alike")
     def repeatable(code: Code, test: Any) -> Any:

@@ -81,6 +81,34 @@ class ThreeFeaturesAssumed(_InFit):
     old, new = START, "coef = np.zeros(3 + self.fit_intercept)"
 
 
+class FourWeightsIndexed(_InFit):
+    """It works for three features only: with more, an index runs past the end. Take the number of weights
+    from the data: X_train.shape[1]."""
+
+    old, new = START, "coef = np.zeros(4)[list(range(rows.shape[1]))]"
+
+
+class WeightsNeverMove(_InFit):
+    """coef_ is still all zeros after the fit. See that each update is stored in self.coef_, and that it holds
+    floats: an array of whole numbers cuts every step to 0."""
+
+    look_for = r"array\(\[0|dtype=int|zeros_like|full\(|" + AN_UPDATE
+    old, new = "self.coef_ = coef", "self.coef_ = 0 * coef"
+
+
+class OnlyLastRow(_InFit):
+    """Only the last row of each epoch moves the weights. Indent the update, so that it is inside the loop
+    over the rows."""
+
+    old, new = "zip(rows, labels,", "zip(rows[-1:], labels[-1:],"
+
+
+class FeatureLeftOut(_InFit):
+    """Every weight takes the bias's step. Each weight's step is also multiplied by its own feature."""
+
+    old, new = f"{STEP} * row", STEP
+
+
 class ThreeFeaturesUsed(_InFit):
     """Only the first three features are trained. Take their number from the data: X_train.shape[1]."""
 
@@ -235,5 +263,5 @@ class DefaultEpochs(_InProgram):
 class TrainingAccuracy(_InProgram):
     """The accuracy is the one that the training rows give. Measure it on the test rows."""
 
-    look_for = r"predict\(.*train"
+    look_for = r"(predict|score|accuracy)\w*\(.*train"
     old, new = "model, X_test, y_test", "model, X_train, y_train"

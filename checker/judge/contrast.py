@@ -1,6 +1,7 @@
 """Show how an answer differs from the expected one, so that the difference can be seen."""
 
 import math
+from decimal import Decimal
 from typing import Any
 
 from checker.course.fixtures import CaseFixture
@@ -123,7 +124,7 @@ def _at(expected: Any, got: Any, path: Path) -> tuple[Any, Any]:
 def _remark(case: CaseFixture, found: Difference, in_list: bool) -> list[str]:
     if found.allowed is not None:
         exact = isinstance(found.expected, int)
-        tolerance = "" if exact else f"allowed: ±{found.allowed:.1g}"
+        tolerance = "" if exact else f"allowed: ±{Decimal(f'{found.allowed:.1g}'):f}"
         where = f"first difference at index {found.path[-1]}" if in_list else ""
         return [f"          ({'; '.join(filter(None, (where, tolerance)))})"] if where or tolerance else []
     if isinstance(found.expected, dict) and isinstance(found.got, dict):

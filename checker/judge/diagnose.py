@@ -82,8 +82,9 @@ def _fit(mistake: MistakeFixture, attempts: Sequence[Attempt], variant: str) -> 
         wrong = recorded.get(attempt.case.id)
         if wrong is None:
             continue
-        if attempt.right(variant):
-            return None  # this mistake would have failed here
+        # Whether a mistake raises, or tips a label, can depend on how the rest of the code is written.
+        if attempt.right(variant) and _telling(wrong.parts):
+            return None
         matches = _matches(attempt, wrong, variant)
         if matches:
             fit.matched[attempt.case.id] = len(matches)

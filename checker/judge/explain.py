@@ -51,7 +51,7 @@ class Explainer:
         return Finding((trouble.kind, trouble.error, where), lines, frame)
 
     def traceback(self, frames: list[Frame]) -> list[str]:
-        lines = []
+        lines: list[str] = []
         for frame in list(dict.fromkeys(Frame(f.file, f.line, f.function) for f in frames))[-4:]:
             inside = "" if frame.function.startswith("<") else f", in {frame.function[:80]}"
             entry = [

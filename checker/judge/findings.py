@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from checker.course.fixtures import MistakeFixture
 from checker.judge import contrast
-from checker.judge.attempt import Attempt
+from checker.judge.attempt import RUNAWAY, Attempt
 from checker.judge.explain import Explainer, Finding
 from checker.judge.source import Source
 from checker.result import CaseResult, Status
@@ -63,32 +63,47 @@ class Findings:
         return result
 
     def _finding(self, attempt: Attempt, variant: str, mistake: MistakeFixture | None) -> Finding:
-        steps = attempt.answer.steps
-        called = [step.name for step in steps]
+        called = [step.name for step in attempt.answer.steps]
         if stub := self.source.unwritten(called):
-            return Finding(
-                ("missing", stub.function), [f"{stub.function} is not written yet ({self._at(stub)})."], stub
-            )
+            says = f"{stub.function} is not written yet ({self._at(stub)})."
+            return Finding(("missing", stub.function), [says], stub)
         finding = self._symptom(attempt, variant)
-        # A mistake known only by its error is less sure than a variable that is plainly read.
-        read = self.source.reads_script_data(called) if not mistake or attempt.trouble else None
-        if read and not attempt.stopped_by("missing", "signature"):
-            says = (
-                f"{read.function} reads {read.expression}, a variable of your script, and so ignores what it is "
-                "given. Use only its own arguments and self."
-            )
-            return self._with_cause(finding, "reads-script-variable", says, read)
+        if attempt.stopped_by("missing", "signature", "wrong", *RUNAWAY):
+            return finding
+        # What can be read in the code is surer than a mistake known only by an error or by one case.
+        sure = mistake and not attempt.trouble and not mistake.shown_by
+        if not sure and (slip := self._slip(called)):
+            return self._with_cause(finding, *slip)
         if mistake:
             frame = finding.frame if attempt.trouble else self._line_of(mistake, called)
             return self._with_cause(finding, mistake.slug, mistake.says, frame)
-        if not attempt.trouble and (
-            seen := contrast.pattern(attempt.case, attempt.case.answer(variant), attempt.answer.value)
-        ):
-            finding.lines += ["", seen]
-        if not finding.frame and not attempt.stopped_by("missing"):
-            written = [name for name in called if name in self.source.loaded.functions]
-            finding.frame = self.source.line_in(written[-1]) if written else None
-        return finding
+        return finding if attempt.trouble else self._described(finding, attempt, variant)
+
+    def _slip(self, called: list[str]) -> tuple[str, str, Frame] | None:
+        """A mistake that any course's learners make, and that shows in the code itself."""
+        if read := self.source.reads_script_data(called):
+            says = (
+                f"{read.function} reads {read.expression}, a variable of your script, and so ignores its "
+                "arguments. Use only what it is given, and self."
+            )
+            return "reads-script-variable", says, read
+        if early := self.source.returns_from_loop(called):
+            says = "This return is inside the loop, so the loop ends on its first pass. Indent it less."
+            return "returns-inside-loop", says, early
+        return None
+
+    def _described(self, finding: Finding, attempt: Attempt, variant: str) -> Finding:
+        """With no cause to name, say what is plainly so: how the values relate, and where they came from."""
+        pattern = contrast.pattern(attempt.case, attempt.case.answer(variant), attempt.answer.value)
+        written = [step.name for step in attempt.answer.steps if step.name in self.source.loaded.functions]
+        methods = (
+            list(dict.fromkeys(name for name in written if not name.endswith(".__init__"))) or written[:1]
+        )
+        frames = list(filter(None, map(self.source.line_in, methods[:3])))
+        where = " and ".join(f"{frame.function} ({self._at(frame)})" for frame in frames)
+        notes = [note for note in (pattern, where and f"The value comes from {where}.") if note]
+        cause = ("differs", methods[0] if methods else attempt.case.id)
+        return Finding(cause, [*finding.lines, *[""][: len(notes)], *notes], frames[-1] if frames else None)
 
     def _line_of(self, mistake: MistakeFixture, called: list[str]) -> Frame | None:
         if mistake.inside:
@@ -105,7 +120,7 @@ class Findings:
         steps = attempt.answer.steps
         if not attempt.trouble:
             lines = contrast.contrast(attempt.case, attempt.case.answer(variant), attempt.answer.value, steps)
-            return Finding(("differs", frozenset(attempt.touched)), lines)
+            return Finding(attempt.case.id, lines)
         finding = self.explainer.trouble(attempt.trouble, self.source.loaded.dropped)
         if steps and not attempt.stopped_by("missing"):
             finding.lines[:0] = [*contrast.show_steps(contrast.steps_leading_to(len(steps) - 1, steps)), ""]

@@ -1,7 +1,7 @@
 """Ask a stage's cases, finding for each method the one calling form that suits it best."""
 
 from checker.course.fixtures import CaseFixture, Fixtures, FormFixture
-from checker.judge.attempt import Attempt
+from checker.judge.attempt import RUNAWAY, Attempt
 from checker.judge.diagnose import diagnose
 from checker.judge.variants import best_variant
 from checker.run.session import Session
@@ -10,9 +10,6 @@ Choice = dict[str, FormFixture]
 
 # Once one case has run out of time the stage is failed, and the rest get this many times less.
 HASTE = 4
-
-# No other form can mend these, and trying each would be slow.
-RUNAWAY = ("timeout", "waiting", "memory", "output", "processes", "died")
 
 
 def ask_all(session: Session, fixtures: Fixtures, choice: Choice) -> list[Attempt]:

@@ -34,6 +34,7 @@ BRACKET = re.compile(rb"[\[\]()]")
 
 def last_value(output: Path, like: Any) -> Any:
     """The last value printed that has the shape of `like`: a number, a list, a table, or a dict of those."""
+    value: Any
     for block in _blocks_from_end(output):
         if isinstance(like, dict):
             value = _last_dict(block, like)

@@ -31,9 +31,8 @@ class Source:
 
     def line_of_program(self, pattern: str | None) -> Frame | None:
         """The first line that fits a pattern, in the script or else in a module of the learner's."""
-        for file in dict.fromkeys(
-            [self.submission.script, *(file for file, _ in self.loaded.functions.values())]
-        ):
+        modules = [file for file in self.submission.files if file.endswith(".py")]
+        for file in dict.fromkeys([self.submission.script, *modules]):
             if lines := self._matching(file, range(MAX_CODE), pattern):
                 return Frame(file, lines[0], "")
         return None
@@ -45,6 +44,17 @@ class Source:
             blanks = [part for part in ast.walk(node) if _is_blank(part)]
             if blanks or all(map(_does_nothing, body)):
                 return Frame(file, (blanks or body or [node])[0].lineno, node.name)
+        return None
+
+    def returns_from_loop(self, called: Iterable[str]) -> Frame | None:
+        """A `return` that ends a loop on its first pass, whatever the data."""
+        for file, node in self._reached(called):
+            for loop in ast.walk(node):
+                last = loop.body[-1] if isinstance(loop, ast.For) else None
+                if isinstance(last, ast.Return) and not any(
+                    isinstance(n, ast.Continue) for n in ast.walk(loop)
+                ):
+                    return Frame(file, last.lineno, node.name)
         return None
 
     def reads_script_data(self, called: Iterable[str]) -> Frame | None:

@@ -114,6 +114,9 @@ class StageCheck:
         notes = printout.notes or []
         if not attempt.trouble and not mistake and not sound:
             notes = ["", "The program relies on the methods above, so mend those first."]
+        elif not attempt.trouble and not mistake and not fixtures.calls and fixtures.stage.number > 1:
+            earlier = f"check all --stages 1-{fixtures.stage.number - 1}"
+            notes = ["", f"A mistake in an earlier stage would show here too. To find out, run: {earlier}"]
         self._record(attempt, variant, self.findings.result(attempt, variant, mistake, notes))
 
     def _endless(self) -> str | None:

@@ -33,6 +33,12 @@ class Calls:
             self.record(
                 Step(f"{name}.__init__", f"model = {name}({_arguments(args, options)})", self.objects)
             )
+            if (args or options) and target.__init__ is object.__init__ and target.__new__ is object.__new__:
+                raise Stop(
+                    "missing",
+                    f"{name}.__init__",
+                    [key for key, item in vars(target).items() if callable(item)],
+                )
             return Instance(self, name, self.objects, self.invoke(name, target, args, options), options)
 
         def call(*args: Any, **options: Any) -> Any:
@@ -49,9 +55,11 @@ class Calls:
         self, step: Step, method: Method, args: tuple[Any, ...], options: dict[str, Any]
     ) -> Any:
         self.record(step)
-        call: Callable[..., Any] = lambda *args, **options: self.invoke(
-            step.member, method.call, args, options
-        )  # noqa: E731
+
+        def directly(*args: Any, **options: Any) -> Any:
+            return self.invoke(step.member, method.call, args, options)
+
+        call: Callable[..., Any] = directly
         for form in self.forms.get(step.member, []):
             call = _in_form(form, Method(call, method.owner, method.settings))
         result = call(*args, **options)

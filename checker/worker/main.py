@@ -79,7 +79,7 @@ class _Worker:
             os.environ["HOME"] = str(self.root)
             confine(self.root)
         faulthandler.enable(self.stack)
-        os._exit = self._leave_a_trace  # type: ignore[assignment]
+        os._exit = self._leave_a_trace
         self.clock = Clock(_leave)
         self.script = Script(job, self.root, self.clock, self._end_output)
         self.album = pictures.Album() if job.pictures else None

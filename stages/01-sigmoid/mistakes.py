@@ -1,9 +1,9 @@
 from typing import Any
 
 import numpy as np
+from logistic import CustomLogisticRegression
 
 from checker.mistakes import Edit
-from logistic import CustomLogisticRegression
 from stages.shared_mistakes import (  # noqa: F401
     STANDARDIZE,
     NotStandardized,
@@ -146,3 +146,17 @@ class TrainingRowsUsed(_InProgram):
 
     look_for = r"train\w*(\.\w+)?(\[:10|\(10\)|\[0:10)"
     old, new = "X_test[:10]", "X_train[:10]"
+
+
+class RowsOffByOne(_InProgram):
+    """These are test rows 1 to 10. Python counts from 0, so the first ten are [:10]."""
+
+    look_for = r"\b1(:|, *)11\b"
+    old, new = "X_test[:10]", "X_test[1:11]"
+
+
+class NotShuffled(_InProgram):
+    """The rows are split in their own order. train_test_split should shuffle them, as it does by default."""
+
+    look_for = r"shuffle"
+    old, new = "random_state=43", "shuffle=False"

@@ -47,3 +47,12 @@ class SigmoidSlopeKept(_InSlope):
 
     look_for = r"\(1(\.0?)? *- *\w+\)"
     new = "(p - y) * p * (1 - p) / len(X_train)"
+
+
+class RateDividedInPlace(Edit):
+    """fit_log_loss divides self.l_rate itself by N, so every later fit gets a smaller rate. Keep the
+    quotient in a local variable."""
+
+    inside, look_for = "fit_log_loss", r"l_rate *(/=|= )"
+    old = "self._descend(", "(p - y) / len(X_train)"
+    new = "self.l_rate /= len(X_train); self._descend(", "p - y"

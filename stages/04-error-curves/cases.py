@@ -7,7 +7,7 @@ from checker.cases import Program, table
 from stages import cancer
 
 # Standardized rows of class 1, on which the three models disagree by a wide margin.
-PLANTED = 3 * [(-1.6, 2.5, 0.15)] + 3 * [(-1.2, 3.6, -0.7)] + 4 * [(0.06, 0.06, 0.06)]
+PLANTED = 3 * [(-1.6, 2.65, 0.1)] + 3 * [(-1.0, 4.6, -1.36)] + 4 * [(0.06, 0.06, 0.06)]
 
 
 @table
@@ -22,7 +22,8 @@ def altered_cancer(rng: Generator) -> Any:
     _, test = train_test_split(np.arange(len(X)), train_size=0.8, random_state=43)
     # The planted rows replace the test rows nearest to the classes' border, so that none is left at the cut-off.
     doubtful = test[np.argsort(abs(((X[test] - mean) / std).sum(axis=1) - 0.4))[: len(PLANTED)]]
-    X = X * rng.normal(1, 0.01, X.shape)
+    # Perimeter and radius are nearly one feature, and noise between them would swing their weights.
+    X = X * rng.normal(1, 0.01, (len(X), 2))[:, [0, 1, 1]]
     X[doubtful] = mean + std * np.array(PLANTED)
     data[cancer.FEATURES] = X
     data.loc[doubtful, "target"] = 1

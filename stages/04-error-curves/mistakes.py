@@ -74,7 +74,7 @@ class WholeSetCost(Edit):
 class RunningSum(Edit):
     """Each entry adds up the rows so far. It should be the error of that one row alone, over N."""
 
-    look_for = r"\+=.*(" + f"{A_SQUARE}|{A_LOG})"
+    look_for = r"(err|loss|cost|total|sum)\w* *[-+]="
     old, new = CURVE, "np.cumsum(error(p, y) / N).tolist()"
 
 
@@ -140,3 +140,15 @@ class EpochsSwapped(Edit):
 
     look_for = "_error_first"
     old, new = "0, 999", "999, 0"
+
+
+class BothEpochsInOneList(Edit):
+    """One list holds the errors of both the first and the last epoch. Give each epoch a list of its own:
+    a = b = [] makes two names for one list."""
+
+    look_for = r"= *[\w.]+ *= *\[\]"
+    old = "    print(result)"
+    new = """    for fit in ("mse", "logloss"):
+        result[f"{fit}_error_first"] += result[f"{fit}_error_last"]
+        result[f"{fit}_error_last"] = result[f"{fit}_error_first"]
+    print(result)"""
