@@ -1,116 +1,111 @@
 """Fill a stage's fixtures by running the reference, its variants and its mistakes."""
 
 import ast
+import copy
 import itertools
-import os
-import tempfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
+
+from msgspec.structs import replace
 
 from checker.author.changes import Alteration, altered, read_changes
 from checker.author.questions import draft
 from checker.author.solutions import as_submission, reference_sources
+from checker.author.workshop import Workshop
 from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer, has_hidden
-from checker.course.layout import Course, Stage
+from checker.course.layout import Stage
 from checker.errors import Fault
 from checker.judge import printed
 from checker.judge.attempt import Attempt
 from checker.judge.compare import difference
 from checker.judge.explain import Explainer
-from checker.run.launcher import Launcher
 from checker.run.session import Session
 from checker.submission.model import Submission
 from checker.worker.messages import Answer, Trouble
 
 
-class Workshop:
-    """Warm workers, threads to drive them, and the memo of the reference's training, for one command."""
+class Answers:
+    """What a stage's fixtures should be today, in memory. The mistakes are run only on request."""
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
+    def __init__(self, workshop: Workshop, stage: Stage, seed: int, program: bool = True) -> None:
+        self.workshop = workshop
+        self.course = course = workshop.course
+        self.stage = stage
+        self.seed = seed
+        self.mistakes, variants = read_changes(course, stage)
+        self.ways = combinations(variants)
+        # The visible cases, then any hidden ones. Here the answers are not yet rounded.
+        self.exact = [draft(course, stage, hidden, seed) for hidden in (False, True)[: 1 + has_hidden(stage)]]
+        case = self.exact[0].program
+        self.sources = reference_sources(course, case.program.script if case and case.program else None)
+        if not program:
+            self.exact = [with_cases(each, each.calls) for each in self.exact]
+        for fixtures in self.exact:
+            self._record_reference(fixtures)
+        self.fixtures = [
+            with_cases(each, list(map(_rounded_case, each.expected.cases))) for each in self.exact
+        ]
 
-    def __enter__(self) -> Self:
-        with ExitStack() as stack:
-            self.memo = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stagecheck-")))
-            self.threads = ThreadPoolExecutor(os.cpu_count())
-            stack.callback(self.threads.shutdown, cancel_futures=True)
-            self.launcher = stack.enter_context(Launcher(self.course, warm=True))
-            self.stack = stack.pop_all()
-        return self
+    def submission(self, mistake: Alteration | None = None, variant: str = PLAIN) -> Submission:
+        sources = altered(self.sources, mistake, self.ways[variant])
+        try:
+            return as_submission(self.course, sources)
+        except Fault as fault:
+            raise (
+                Fault(f"{mistake.where}: {mistake.slug} is not Python. {fault}") if mistake else fault
+            ) from None
 
-    def __exit__(self, *exception: object) -> None:
-        self.stack.close()
+    def record_mistakes(self) -> None:
+        for fixtures in self.fixtures:
+            jobs = [self.workshop.threads.submit(self._record, fixtures, each) for each in self.mistakes]
+            fixtures.mistakes = [job.result() for job in jobs]
 
-    def fixtures(self, stage: Stage, seed: int, with_mistakes: bool = True) -> list[Fixtures]:
-        """What the fixtures should be today, in memory: the visible ones, then any hidden ones."""
-        mistakes, variants = read_changes(self.course, stage)
-        ways = combinations(variants)
-        built = [draft(self.course, stage, hidden, seed) for hidden in (False, True)[: 1 + has_hidden(stage)]]
-        case = built[0].program
-        sources = reference_sources(self.course, case.program.script if case and case.program else None)
-        for fixtures in built:
-            self._record_reference(fixtures, sources, ways)
-            if with_mistakes:
-                jobs = [
-                    self.threads.submit(self._record_mistake, fixtures, sources, each, ways)
-                    for each in mistakes
-                ]
-                fixtures.mistakes = [job.result() for job in jobs]
-        return built
+    def blank_record(self, mistake: Alteration) -> MistakeFixture:
+        # Learners have only the functions that a task asks for, and none of the reference's own.
+        inside = mistake.inside if str(mistake.inside).rpartition(".")[2] in self.course.interface() else None
+        return MistakeFixture(mistake.slug, mistake.says, {}, inside, mistake.look_for, mistake.shown_by)
 
-    def ask(self, fixtures: Fixtures, submission: Submission, cases: Sequence[CaseFixture]) -> list[Answer]:
-        """The submission's answers, each call made as the task states it."""
-        with Session(self.launcher, submission, [fixtures], memo=self.memo) as session:
-            return [
-                _printout(session, fixtures) if case.program else session.ask(fixtures, case, {})
-                for case in cases
-            ]
+    def _record(self, fixtures: Fixtures, mistake: Alteration) -> MistakeFixture:
+        cases, record = cases_for(mistake, fixtures), self.blank_record(mistake)
+        for variant in self.ways if any(case.variants for case in cases) else [PLAIN]:
+            attempts = self._ask(self.submission(mistake, variant), fixtures, cases)
+            record.answers[variant] = wrong_answers(attempts, variant)
+        return record
 
-    def _record_reference(
-        self, fixtures: Fixtures, sources: dict[str, str], ways: dict[str, list[Alteration]]
-    ) -> None:
-        cases = fixtures.expected.cases
-        fixtures.expected.variants = list(ways)
-        submissions = {
-            name: as_submission(self.course, altered(sources, None, way)) for name, way in ways.items()
-        }
+    def _ask(self, submission: Submission, fixtures: Fixtures, cases: list[CaseFixture]) -> list[Attempt]:
+        with self.workshop.session(submission, fixtures) as session:
+            return [ask(session, fixtures, case) for case in cases]
+
+    def _record_reference(self, fixtures: Fixtures) -> None:
+        fixtures.expected.variants = list(self.ways)
+        submissions = {variant: self.submission(None, variant) for variant in self.ways}
         jobs = {
-            name: self.threads.submit(self.ask, fixtures, each, cases) for name, each in submissions.items()
+            variant: self.workshop.threads.submit(self._ask, each, fixtures, fixtures.expected.cases)
+            for variant, each in submissions.items()
         }
-        for name, answers in [(name, job.result()) for name, job in jobs.items()]:
-            for case, answer in zip(cases, answers, strict=True):
-                if answer.trouble:
-                    why = Explainer(self.course, submissions[name]).trouble(answer.trouble).lines
-                    who = "the reference" if name == PLAIN else f"the variant {name}"
+        for variant, attempts in [(variant, job.result()) for variant, job in jobs.items()]:
+            for attempt in attempts:
+                case, value = attempt.case, attempt.answer.value
+                if attempt.trouble:
+                    why = Explainer(self.course, submissions[variant]).trouble(attempt.trouble).lines
+                    who = "the reference" if variant == PLAIN else f"the variant {variant}"
                     heading = f"{fixtures.source}: {who} in {self.course.solution} fails '{case.name}'."
                     raise Fault("\n".join([heading, *(f"    {line}" for line in why)]))
-                if name == PLAIN:
-                    case.expected = rounded(answer.value, case.digits)
-                elif difference(case, case.expected, answer.value):
-                    case.variants[name] = rounded(answer.value, case.digits)
+                if variant == PLAIN:
+                    case.expected = value
+                elif difference(case, rounded(case.expected, case.digits), value):
+                    case.variants[variant] = value
 
-    def _record_mistake(
-        self,
-        fixtures: Fixtures,
-        sources: dict[str, str],
-        mistake: Alteration,
-        ways: dict[str, list[Alteration]],
-    ) -> MistakeFixture:
-        cases = cases_for(mistake, fixtures)
-        # Learners have only the functions that a task asks for, and none of the reference's helpers.
-        inside = mistake.inside if str(mistake.inside).rpartition(".")[2] in self.course.interface() else None
-        record = MistakeFixture(mistake.slug, mistake.says, {}, inside, mistake.look_for, mistake.shown_by)
-        varied = any(case.variants for case in cases)
-        for name, way in ways.items() if varied else [(PLAIN, [])]:
-            answers = self.ask(fixtures, as_submission(self.course, altered(sources, mistake, way)), cases)
-            attempts = [Attempt(case, answer) for case, answer in zip(cases, answers, strict=True)]
-            record.answers[name] = {
-                each.case.id: _wrong(each, name) for each in attempts if not each.right(name)
-            }
-        return record
+
+def ask(session: Session, fixtures: Fixtures, case: CaseFixture) -> Attempt:
+    """Make the calls just as the task states them."""
+    return Attempt(case, _printout(session, fixtures) if case.program else session.ask(fixtures, case, {}))
+
+
+def with_cases(fixtures: Fixtures, cases: list[CaseFixture]) -> Fixtures:
+    other = copy.copy(fixtures)
+    other.expected = replace(fixtures.expected, cases=cases)
+    return other
 
 
 def combinations(variants: Sequence[Alteration]) -> dict[str, list[Alteration]]:
@@ -128,12 +123,22 @@ def cases_for(mistake: Alteration, fixtures: Fixtures) -> list[CaseFixture]:
     return [case for case in cases if bool(case.program) == in_program and not case.advice]
 
 
+def wrong_answers(attempts: list[Attempt], variant: str) -> dict[str, WrongAnswer]:
+    return {each.case.id: _wrong(each, variant) for each in attempts if not each.right(variant)}
+
+
 def rounded(value: Any, digits: int) -> Any:
     if isinstance(value, list):
         return [rounded(item, digits) for item in value]
     if isinstance(value, dict):
         return {key: rounded(item, digits) for key, item in value.items()}
     return round(float(value), digits) + 0.0 if isinstance(value, float) else value
+
+
+def _rounded_case(case: CaseFixture) -> CaseFixture:
+    return replace(
+        case, expected=rounded(case.expected, case.digits), variants=rounded(case.variants, case.digits)
+    )
 
 
 def _wrong(attempt: Attempt, variant: str) -> WrongAnswer:

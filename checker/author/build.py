@@ -1,16 +1,22 @@
 """Write a stage's fixtures."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from checker.author.answers import Workshop
+from checker.author.answers import Answers
+from checker.author.differences import in_cases, in_mistakes, in_tables
+from checker.author.workshop import Workshop
 from checker.course import tables
 from checker.course.fixtures import FORMAT, Fixtures, Mistakes
 from checker.course.layout import Stage
-from checker.course.settings import read_text
+from checker.course.settings import read_text, require_format
 from checker.errors import Fault
 
 
@@ -18,32 +24,55 @@ class _Seed(Struct):
     """Kept apart from the expected outputs: with the seed, hidden inputs could be drawn again."""
 
     format: int
-    seed: int
+    seed: Annotated[int, Meta(ge=0)] = 0
 
 
 def seed_of(stage: Stage) -> int:
+    """Every build writes this file, so its format is that of the whole folder."""
     path = stage.fixtures / "seed.json"
     try:
-        return msgspec.json.decode(read_text(path), type=_Seed).seed if path.exists() else 0
+        saved = msgspec.json.decode(read_text(path), type=_Seed) if path.exists() else _Seed(FORMAT)
     except msgspec.DecodeError as error:
         raise Fault(f"{path} is damaged: {error}. Delete it, and run: check author build") from None
+    require_format(path, saved.format, FORMAT)
+    return saved.seed
 
 
-def build(workshop: Workshop, stage: Stage, seed: int | None = None) -> list[Path]:
-    """Returns the files that changed."""
-    seed = seed_of(stage) if seed is None else seed
-    files = {stage.fixtures / "seed.json": _json(_Seed(FORMAT, seed))}
-    for fixtures in workshop.fixtures(stage, seed):
+def build(workshop: Workshop, stage: Stage, seed: int | None = None) -> dict[Path, list[str]]:
+    """Returns the files that changed, and how. Nothing is written until every answer is in."""
+    saved = seed_of(stage)
+    answers = Answers(workshop, stage, saved if seed is None else seed)
+    answers.record_mistakes()
+    files = {stage.fixtures / "seed.json": _json(_Seed(FORMAT, answers.seed))}
+    for fixtures in answers.fixtures:
         files |= as_files(fixtures)
-    changed = [path for path in stage.fixtures.rglob("*.*") if path not in files]
+    how = _changes(answers)
+    changed = {path: ["removed"] for path in leftovers(stage, files)}
     for path in changed:
         path.unlink()
     for path, text in files.items():
         if not path.exists() or path.read_bytes() != text.encode():
+            changed[path] = how[path] if path.exists() else ["new"]
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
-            changed.append(path)
     return changed
+
+
+def leftovers(stage: Stage, files: Collection[Path]) -> list[Path]:
+    """Files of the kinds that `build` writes, which it would write no longer."""
+    found = [*stage.fixtures.rglob("*.csv"), *stage.fixtures.rglob("*.json")]
+    return sorted(path for path in found if path not in files)
+
+
+def _changes(answers: Answers) -> dict[Path, list[str]]:
+    how = defaultdict(list)
+    for exact, new in zip(answers.exact, answers.fixtures, strict=True):
+        old = Fixtures(answers.stage, new.hidden)
+        for changes in (in_tables(old, new), in_cases(old, exact), in_mistakes(old, new)):
+            with suppress(Fault):  # a missing or damaged file is simply written again
+                for name, change in changes:
+                    how[new.folder / name].append(change)
+    return how
 
 
 def as_files(fixtures: Fixtures) -> dict[Path, str]:

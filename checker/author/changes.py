@@ -3,13 +3,12 @@
 import ast
 import inspect
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker.author.solutions import import_author_only, where
 from checker.course.layout import Course, Stage
-from checker.course.modules import import_from_course
 from checker.course.settings import read_text
 from checker.errors import Fault
 from checker.mistakes import Change, Edit, Variant
@@ -29,7 +28,7 @@ class Alteration:
 
     @property
     def where(self) -> str:
-        return f"{inspect.getsourcefile(self.declared)}:{inspect.getsourcelines(self.declared)[1]}"
+        return where(self.declared)
 
     def apply(self, sources: dict[str, str]) -> dict[str, str] | None:
         """The sources with this change made in the first file that it fits, or None if it fits none."""
@@ -45,9 +44,7 @@ def read_changes(course: Course, stage: Stage) -> tuple[list[Alteration], list[A
     """The stage's mistakes and its variants, those that `mistakes.py` imports included."""
     if not (stage.folder / "mistakes.py").exists():
         return [], []
-    if str(course.solution) not in sys.path:
-        sys.path.append(str(course.solution))
-    module = import_from_course(course.root, f"{stage.name}.mistakes")
+    module = import_author_only(course, stage, "mistakes")
     classes = [value for value in vars(module).values() if isinstance(value, type)]
     declared = [kind for kind in classes if kind.__module__.startswith("stages.") and kind.__name__[0] != "_"]
     mistakes = [_alteration(kind) for kind in declared if not issubclass(kind, Variant)]

@@ -1,7 +1,18 @@
-"""The course's own solutions, as submissions."""
+"""The course's own solutions, as submissions and as modules."""
+
+import contextlib
+import importlib
+import inspect
+import io
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 from checker.course.fixtures import Fixtures
 from checker.course.layout import Course, Stage
+from checker.course.modules import course_fault, import_from_course
 from checker.course.settings import read_text
 from checker.errors import Fault, UsageError
 from checker.submission.model import Submission
@@ -33,3 +44,32 @@ def reference_for(course: Course, stage: Stage) -> Submission:
     return as_submission(
         course, reference_sources(course, case.program.script if case and case.program else None)
     )
+
+
+def import_author_only(course: Course, stage: Stage, name: str) -> ModuleType:
+    """Import a file of a stage that may itself import the reference."""
+    with _reference_in_reach(course):
+        return import_from_course(course.root, f"{stage.name}.{name}")
+
+
+def import_reference(course: Course) -> ModuleType:
+    with _reference_in_reach(course):
+        try:
+            return importlib.import_module(Path(course.settings.script).stem)
+        except (Exception, SystemExit) as error:
+            raise course_fault(error, course.solution / course.settings.script, course.root) from None
+
+
+@contextlib.contextmanager
+def _reference_in_reach(course: Course) -> Iterator[None]:
+    if str(course.solution) not in sys.path:
+        # First, because a reference may share its name with an installed package.
+        sys.path.insert(0, str(course.solution))
+    sys.dont_write_bytecode = True
+    with contextlib.redirect_stdout(io.StringIO()):
+        yield
+
+
+def where(declared: Any) -> str:
+    """The file and the line of a class or a function."""
+    return f"{inspect.getsourcefile(declared)}:{inspect.getsourcelines(declared)[1]}"

@@ -1,7 +1,7 @@
 """Check a submission: the one procedure behind `stage`, `all`, `watch` and `grade`."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -29,6 +29,7 @@ def check(
     cancel: threading.Event | None = None,
     observer: Observer | None = None,
     memo: Path | None = None,
+    fixtures_of: Callable[..., Fixtures] = fixtures_of,
 ) -> Result:
     """Raises Fault if the course or the checker is broken, and Cancelled once `cancel` is set."""
     observer = observer or Observer()

@@ -1,0 +1,95 @@
+"""Say where two builds of a stage's fixtures differ, by more than floats drift between machines."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from checker.course.fixtures import CaseFixture, Fixtures, MistakeFixture
+from checker.course.tables import file_name
+from checker.judge.compare import Difference, difference
+
+# A file of the fixtures, and how it differs.
+Change = tuple[str, str]
+
+MOST_SHOWN = 3
+
+EXACTLY = CaseFixture("", "", 0, 0, within=0.0)
+
+
+def in_tables(old: Fixtures, new: Fixtures) -> Iterator[Change]:
+    for name in new.tables.keys() & old.tables.keys():
+        if found := difference(EXACTLY, old.tables[name], new.tables[name]):
+            yield file_name(name), f"the table{_was(found)}"
+
+
+def in_cases(old: Fixtures, new: Fixtures) -> Iterator[Change]:
+    """`old` is rounded, and `new` is not."""
+    before, after = ({case.id: case for case in each.expected.cases} for each in (old, new))
+    for how in _comings_and_goings("the case", before, after):
+        yield "expected.json", how
+    for case in (case for case in after.values() if case.id in before):
+        # What a learner's answer is allowed, a fixture is not.
+        strict = replace(case, within=case.within and max(case.within / 100, 10.0**-case.digits))
+        settings = [
+            to_builtins(replace(each, expected=None, variants={})) for each in (before[case.id], case)
+        ]
+        if settings[0] != settings[1]:
+            yield "expected.json", f"the case {case.id} has another name or other settings"
+        for variant in new.expected.variants:
+            if found := difference(strict, case.answer(variant), before[case.id].answer(variant)):
+                found.expected, found.got = found.got, found.expected
+                under = f" (as {variant})" if variant != new.expected.variants[0] else ""
+                yield "expected.json", f"the answer to {case.id}{_was(found, case.digits)}{under}"
+                break
+    for part in ("forms", "variants", "tables"):
+        if list(getattr(old.expected, part)) != list(getattr(new.expected, part)) or (
+            part == "forms" and old.expected.forms != new.expected.forms
+        ):
+            yield "expected.json", f"the list of {part} has changed"
+    if list(before) != list(after) and before.keys() == after.keys():
+        yield "expected.json", "the cases are in another order"
+
+
+def in_mistakes(old: Fixtures, new: Fixtures) -> Iterator[Change]:
+    before, after = ({mistake.slug: mistake for mistake in each.mistakes} for each in (old, new))
+    for how in _comings_and_goings("the mistake", before, after):
+        yield "mistakes.json", how
+    for slug in filter(before.__contains__, after):
+        if replace(before[slug], answers={}) != replace(after[slug], answers={}):
+            yield "mistakes.json", f"the mistake {slug} has another sentence or other settings"
+        elif case := next(_answered_otherwise(before[slug], after[slug], new), None):
+            yield "mistakes.json", f"the mistake {slug} has another answer to {case}"
+
+
+def _answered_otherwise(old: MistakeFixture, new: MistakeFixture, fixtures: Fixtures) -> Iterator[str]:
+    for variant, answers in new.answers.items():
+        for case in fixtures.expected.cases:
+            # Both are rounded, so they may be a whole unit apart.
+            pair = (to_builtins(each.get(case.id)) for each in (old.under(variant), answers))
+            if difference(replace(case, digits=case.digits - 1), *pair):
+                yield case.id
+
+
+def _comings_and_goings(kind: str, before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    gone = [f"{kind} {key} is gone" for key in before if key not in after]
+    return gone + [f"{kind} {key} is new" for key in after if key not in before]
+
+
+def _was(found: Difference, digits: int = 6) -> str:
+    return f"{place(found)} was {brief(found.expected, digits)}, and is now {brief(found.got, digits)}"
+
+
+def place(found: Difference) -> str:
+    return "".join(f"[{key!r}]" for key in found.path)
+
+
+def brief(value: Any, digits: int = 12) -> str:
+    text = repr(round(value, digits) if isinstance(value, float) else value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def shortened(lines: list[str]) -> list[str]:
+    more = len(lines) - MOST_SHOWN
+    return lines if more < 2 else [*lines[:MOST_SHOWN], f"and {more} more"]

@@ -1,0 +1,74 @@
+"""The reference gives one answer to each case, and the fixtures hold it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from checker.author.answers import Answers, ask
+from checker.author.build import as_files, leftovers
+from checker.author.differences import Change, in_cases, in_mistakes, in_tables, shortened
+from checker.author.verify.step import Step
+from checker.author.workshop import Workshop
+from checker.course.fixtures import PLAIN, Fixtures
+from checker.errors import Fault
+
+
+def verify_reference(answers: Answers, step: Step) -> bool:
+    """Whether the reference is repeatable."""
+    unsteady = list(_asked_again(answers)) or list(_built_again(answers))
+    for source, how in unsteady[:1]:
+        step.faults.append(
+            f"{source}: the reference is not repeatable: {how}. Seed what is random, draw tables only from "
+            "their `rng`, and keep nothing from one call to the next."
+        )
+    return not unsteady
+
+
+def _asked_again(answers: Answers) -> Iterator[tuple[Path, str]]:
+    """In another order, because the judge may ask any case again."""
+    for fixtures in answers.fixtures:
+        with answers.workshop.session(answers.submission(), fixtures) as session:
+            for case in [*reversed(fixtures.calls), *fixtures.calls[:1]]:
+                if not ask(session, fixtures, case).right(PLAIN):
+                    yield fixtures.source, f"asked again, it has another answer to {case.id}"
+                    break
+
+
+def _built_again(answers: Answers) -> Iterator[tuple[Path, str]]:
+    """Workers of one launcher share a random state. Fixtures that agree were built under another."""
+    try:
+        if not any(any(_in_reference(Fixtures(answers.stage, each.hidden), each)) for each in answers.exact):
+            return
+    except Fault:
+        pass
+    with Workshop(answers.course) as workshop:
+        again = Answers(workshop, answers.stage, answers.seed)
+    for first, second in zip(answers.fixtures, again.exact, strict=True):
+        yield from ((first.source, f"on a second run, {how}") for _, how in _in_reference(first, second))
+
+
+def _in_reference(old: Fixtures, new: Fixtures) -> Iterator[Change]:
+    yield from in_tables(old, new)
+    yield from in_cases(old, new)
+
+
+def stale(answers: Answers) -> list[str]:
+    stage, faults = answers.stage, []
+    changes = defaultdict(list)
+    for exact, new in zip(answers.exact, answers.fixtures, strict=True):
+        old = Fixtures(stage, new.hidden)
+        try:
+            found = [*_in_reference(old, exact)] or [*in_mistakes(old, new)]
+            if not found:
+                old.require_fresh()
+        except Fault as fault:
+            faults.append(str(fault))
+            continue
+        for name, how in found:
+            changes[new.folder / name].append(how)
+    written = [stage.fixtures / "seed.json", *(path for each in answers.fixtures for path in as_files(each))]
+    changes.update({path: ["no case uses it"] for path in leftovers(stage, written)})
+    for path, hows in changes.items():
+        fix = f"If the reference and the cases are as you want them, run: check author build {stage.number}"
+        faults.append("\n".join([f"{path} is stale:", *(f"    {how}" for how in shortened(hows)), fix]))
+    return faults

@@ -1,0 +1,127 @@
+"""Each mistake is rejected, clearly and in every calling form, and the judge names it as itself."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from checker.author.answers import Answers, ask, cases_for, with_cases, wrong_answers
+from checker.author.changes import Alteration
+from checker.author.verify.step import Step
+from checker.course.fixtures import PLAIN, Fixtures, MistakeFixture
+from checker.errors import Fault
+from checker.judge.attempt import Attempt
+from checker.judge.compare import closeness
+from checker.run.session import Session
+
+# A right answer should use less than 1 / MARGIN of the tolerance, and a wrong one miss by MARGIN times it.
+MARGIN = 2
+
+
+def verify_mistakes(answers: Answers, step: Step) -> None:
+    """Also gives the fixtures today's record of each mistake, for `stale` to compare."""
+    step.count(len(answers.mistakes), "mistake")
+    for fixtures in answers.fixtures:
+        built: dict[str, MistakeFixture] = {}
+        with suppress(Fault):  # `stale` reports it
+            built = {each.slug: each for each in Fixtures(answers.stage, fixtures.hidden).mistakes}
+        fixtures.mistakes = [answers.blank_record(mistake) for mistake in answers.mistakes]
+        for record in fixtures.mistakes:
+            # To run every variant again would take as long as a build.
+            record.answers = dict(built[record.slug].answers) if record.slug in built else {}
+    threads, numbers = answers.workshop.threads, range(len(answers.mistakes))
+    escapes = list(threads.map(lambda number: _rejected(answers, number), numbers))
+    sound = [mistake for mistake, escape in zip(answers.mistakes, escapes, strict=True) if not escape]
+    step.faults += filter(None, [*escapes, *threads.map(lambda mistake: _named(answers, mistake), sound)])
+
+
+def _rejected(answers: Answers, number: int) -> str | None:
+    mistake, attempts = answers.mistakes[number], []
+    try:
+        submission = answers.submission(mistake)
+    except Fault as fault:
+        return str(fault)
+    rescues: list[str] = []
+    for fixtures in answers.fixtures:
+        with answers.workshop.session(submission, fixtures) as session:
+            asked = [ask(session, fixtures, case) for case in cases_for(mistake, fixtures)]
+            fixtures.mistakes[number].answers[PLAIN] = wrong_answers(asked, PLAIN)
+            rescues = rescues or list(_forms_that_pass(session, fixtures, asked))
+        attempts += asked
+    start = f"{mistake.where}: the mistake {mistake.slug}"
+    if mistake.shown_by and not attempts:
+        return f"{start} is shown_by '{mistake.shown_by}', but no case's function has that name."
+    miss = min(_miss(attempts, variant) for variant in answers.ways)
+    if miss <= 1:
+        where = (
+            ""
+            if mistake.in_program or not answers.fixtures[0].program
+            else " If it is in the program, set in_program = True."
+        )
+        return f"{start} passes every case. Add a case that rejects it, or delete it.{where}"
+    if miss < MARGIN:
+        return (
+            f"{start} is only just rejected: at most it is off by {miss:.2f} times the tolerance. "
+            "Add a case where it matters more, or tighten `within` or `digits`."
+        )
+    if rescues:
+        return f"{start} passes in the calling form {rescues[0]}. Add a case that rejects it there too."
+    for variant in answers.ways:
+        if not any(fixtures.mistakes[number].under(variant) for fixtures in answers.fixtures):
+            return f"{start} passes when made in the variant {variant}. Add a case that rejects it there too."
+    return None
+
+
+def _miss(attempts: list[Attempt], variant: str) -> float:
+    """The largest error, as a multiple of the tolerance."""
+    errors = (
+        float("inf") if each.trouble else closeness(each.case, each.case.answer(variant), each.answer.value)
+        for each in attempts
+    )
+    return max(errors, default=0)
+
+
+def _forms_that_pass(session: Session, fixtures: Fixtures, attempts: list[Attempt]) -> Iterator[str]:
+    variants = fixtures.expected.variants
+    failed = [attempt for attempt in attempts if not any(map(attempt.right, variants))]
+    for method, forms in fixtures.expected.forms.items():
+        # A form cannot mend a case that never reaches its method.
+        if not failed or not all(method in attempt.touched for attempt in failed):
+            continue
+        cases = [attempt.case for attempt in failed]
+        cases += [case for case in fixtures.calls if case not in cases and not case.advice]
+        for form in forms:
+            again = (Attempt(case, session.ask(fixtures, case, {method: form.names})) for case in cases)
+            if all(any(map(attempt.right, variants)) for attempt in again):
+                yield " + ".join(form.names)
+
+
+def _named(answers: Answers, mistake: Alteration) -> str | None:
+    visible, *hidden = answers.fixtures
+    # The program trains for seconds, so it is run only for a mistake that needs it.
+    program = [case for case in cases_for(mistake, visible) if case.program]
+    fixtures = [with_cases(visible, program or visible.calls), *hidden]
+    result = answers.workshop.judge(answers.submission(mistake), fixtures, remember=True)
+    names = {case.mistake for case in result.stages[0].cases if case.mistake}
+    start = f"{mistake.where}: the mistake {mistake.slug}"
+    if result.passed:
+        return f"{start} passes the check. Add a case that rejects it."
+    if others := sorted(names - {mistake.slug}):
+        return (
+            f"{start} is taken for {' and '.join(others)}. Add a case that tells them apart, or merge them."
+        )
+    if names:
+        return None
+    if twin := _twin(answers, mistake):
+        return f"{start} cannot be told from {twin}. Add a case that tells them apart, or merge them."
+    return (
+        f"{start} is rejected, but its answers are too like chance or another mistake's to name it. "
+        "Add a case to which it gives several fractions of its own, or set shown_by."
+    )
+
+
+def _twin(answers: Answers, mistake: Alteration) -> str | None:
+    recorded = {
+        each.slug: [fixtures.mistakes[number].under(PLAIN) for fixtures in answers.fixtures]
+        for number, each in enumerate(answers.mistakes)
+    }
+    own = recorded.pop(mistake.slug)
+    return next((slug for slug, other in recorded.items() if other == own), None)

@@ -1,0 +1,111 @@
+"""The cases notice small changes to the reference, but for those that solution/harmless.toml explains."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from checker.author.answers import Answers, ask
+from checker.author.mutations import Mutant, mutants_of
+from checker.author.solutions import as_submission, reference_sources
+from checker.author.verify.step import Step
+from checker.author.workshop import Workshop
+from checker.course.fixtures import CaseFixture, Fixtures
+from checker.course.settings import read_text, require_format
+from checker.errors import Fault
+
+FORMAT = 1
+
+
+class Harmless(Struct, forbid_unknown_fields=True):
+    """A mutant that changes nothing that a task specifies."""
+
+    inside: str
+    line: str
+    reason: Annotated[str, Meta(min_length=1)]
+
+
+class _Listed(Struct, forbid_unknown_fields=True):
+    format: int = FORMAT
+    mutant: list[Harmless] = []
+
+
+def verify_mutants(workshop: Workshop, answered: list[Answers]) -> Step:
+    step, solution = Step("Mutants"), workshop.course.solution
+    path, listed = solution / "harmless.toml", set()
+    with step.collecting():
+        listed = {(each.inside, each.line) for each in _read(path)}
+    sources = reference_sources(workshop.course, None)
+    mutants = [mutant for file, text in sources.items() for mutant in mutants_of(file, text)]
+    caught = workshop.threads.map(_Hunt(workshop, answered).catches, mutants)
+    survivors = [mutant for mutant, dead in zip(mutants, caught, strict=True) if not dead]
+    for mutant in survivors:
+        if (mutant.inside, mutant.after) not in listed:
+            step.faults.append(
+                f"{solution / mutant.file}:{mutant.line}: no case notices this change"
+                f"{f' in {mutant.inside}' * bool(mutant.inside)}.\n"
+                f"    - {mutant.before}\n    + {mutant.after}\n"
+                f"Add a case or, if the task allows the change, list it in {path}."
+            )
+    surviving = {(mutant.inside, mutant.after) for mutant in survivors}
+    for _, line in sorted(listed - surviving):
+        step.faults.append(f"{path} lists a mutant that is caught, or is gone. Delete it:\n    {line}")
+    dead = len(mutants) - len(survivors)
+    step.covered.append(f"{dead} of {len(mutants)} caught ({dead / max(len(mutants), 1):.1%})")
+    if harmless := sum((mutant.inside, mutant.after) in listed for mutant in survivors):
+        step.covered.append(f"{harmless} listed as harmless")
+    return step
+
+
+def _read(path: Path) -> list[Harmless]:
+    try:
+        listed = msgspec.toml.decode(read_text(path), type=_Listed) if path.exists() else _Listed()
+    except msgspec.DecodeError as error:
+        raise Fault(f"{path}: {error}") from None
+    require_format(path, listed.format, FORMAT)
+    return listed.mutant
+
+
+class _Hunt:
+    def __init__(self, workshop: Workshop, answered: list[Answers]) -> None:
+        self.workshop = workshop
+        self.answered = answered
+        # Neighbouring mutants tend to fail the same case, so the latest to catch one is asked first.
+        self.last_catch: dict[tuple[str, str], int] = {}
+        self.clock = itertools.count(1)
+
+    def catches(self, mutant: Mutant) -> bool:
+        sources = reference_sources(self.workshop.course, None)
+        reaching = self.answered
+        if mutant.file != self.workshop.course.settings.script:
+            # One stage's program is no part of any other.
+            reaching = [each for each in reaching if next(iter(each.sources)) == mutant.file] or reaching
+        for hidden in (False, True):
+            parts = [part for each in reaching for part in each.fixtures if part.hidden == hidden]
+            calls = [(part, case) for part in parts for case in part.calls if not case.advice]
+            if self._fails(mutant, sources, calls):
+                return True
+        programs = [
+            (each.sources, each.fixtures[0], case) for each in reaching if (case := each.fixtures[0].program)
+        ]
+        programs.sort(key=lambda each: self._rank(*each[1:]))
+        return any(self._fails(mutant, own, [(part, case)]) for own, part, case in programs)
+
+    def _fails(
+        self, mutant: Mutant, sources: dict[str, str], cases: list[tuple[Fixtures, CaseFixture]]
+    ) -> bool:
+        submission = as_submission(self.workshop.course, sources | {mutant.file: mutant.text})
+        # One variant must explain a stage's every answer.
+        variants = {part: part.expected.variants for part, _ in cases}
+        with self.workshop.session(submission, *variants) as session:
+            for part, case in sorted(cases, key=lambda each: self._rank(*each)):
+                variants[part] = list(filter(ask(session, part, case).right, variants[part]))
+                if not variants[part]:
+                    self.last_catch[part.stage.name, case.id] = next(self.clock)
+                    return True
+        return False
+
+    def _rank(self, part: Fixtures, case: CaseFixture) -> int:
+        return -self.last_catch.get((part.stage.name, case.id), 0)
