@@ -21,7 +21,7 @@ from checker.errors import Fault
 
 
 class _Seed(Struct):
-    """Kept apart from the expected outputs: with the seed, hidden inputs could be drawn again."""
+    """Kept apart from the expected outputs, so that the learners' copy can leave it out."""
 
     format: int
     seed: Annotated[int, Meta(ge=0)] = 0

@@ -74,7 +74,9 @@ def _draw(course: Course, fixtures: Fixtures, module: ModuleType, name: str, see
     if not isinstance(table, Table):
         raise Fault(f"{source}: a case has the parameter '{name}', but no @table has that name.")
     # Each table has a stream of its own, so that adding one changes no other.
-    stream = zlib.crc32(f"{fixtures.stage.slug} {fixtures.module} {name}".encode())
+    label = f"{fixtures.stage.slug} {fixtures.module} {name}"
+    # The seed can be worked out from the visible tables, so a hidden one also depends on hidden.py's text.
+    stream = zlib.crc32((label + fixtures.source_digest * fixtures.hidden).encode())
     try:
         frame = pd.DataFrame(table.draw(np.random.default_rng([seed, stream])))
     except Exception as error:

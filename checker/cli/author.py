@@ -1,16 +1,39 @@
 """`check author`: write a course, and prove it."""
 
 import os
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from checker.cli.course_option import CourseOption
 from checker.errors import Fault, UsageError
 
+if TYPE_CHECKING:
+    from checker.course.layout import Course
+
 
 @click.group()
 def author() -> None:
     """Write a course, prove it sound, and export it."""
+
+
+@author.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Make a working course of one stage."""
+    from checker.author.scaffold import new_course
+
+    _add_stage(new_course(folder), "mean-square")
+    _say(f"Its settings are in {folder / 'stages' / 'course.toml'}. Run the commands from inside {folder}.")
+
+
+@author.command()
+@click.argument("slug")
+@click.pass_obj
+def new(option: CourseOption, slug: str) -> None:
+    """Add a small working stage, to edit."""
+    _add_stage(_own_course(option), slug)
 
 
 @author.command()
@@ -23,7 +46,7 @@ def build(option: CourseOption, stages: str | None, seed: int | None) -> None:
     from checker.author.differences import shortened
     from checker.author.workshop import Workshop
 
-    course = option.load()
+    course = _own_course(option)
     chosen = course.select(stages)
     with Workshop(course) as workshop:
         for stage in chosen:
@@ -31,10 +54,7 @@ def build(option: CourseOption, stages: str | None, seed: int | None) -> None:
             _say(f"Stage {stage.number} · {stage.slug}{'' if changed else ': no change'}")
             for path, changes in changed.items():
                 name = path.relative_to(course.root).as_posix()
-                if len(changes) == 1:
-                    _say(f"    {name}: {changes[0]}")
-                else:
-                    _say("\n        ".join([f"    {name}", *shortened(changes)]))
+                _say((": " if len(changes) == 1 else "\n        ").join([f"    {name}", *shortened(changes)]))
 
 
 @author.command()
@@ -52,6 +72,10 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
     if mutants and stages:
         raise UsageError("One reference serves all the stages, so --mutants takes no STAGES.")
     course, faults = option.load(), 0
+    if not course.solution.is_dir():
+        raise UsageError("This copy of the course has no reference, so there is nothing to verify.")
+    if not course.stages:
+        raise UsageError("This course has no stages yet. Add one with: check author new SLUG")
     for step in verify(course, course.select(stages), seeds or 0, mutants):
         found = [fault.replace(f"{course.root}{os.sep}", "") for fault in dict.fromkeys(step.faults)]
         mark = click.style("✗", fg="red") if found else click.style("✓", fg="green")
@@ -63,6 +87,46 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
     if faults:
         raise Fault(f"The course has {counted(faults, 'fault')}.")
     click.echo("No faults.")
+
+
+@author.command()
+@click.argument("kind", type=click.Choice(["student", "gradescope", "classroom50", "github"]))
+@click.argument("out", type=click.Path(path_type=Path))
+@click.pass_obj
+def export(option: CourseOption, kind: str, out: Path) -> None:
+    """Write the learners' copy of the course, or a bundle for a hosted service."""
+    from checker.author import bundles, student
+
+    getattr(student if kind == "student" else bundles, f"export_{kind}")(option.load(), out)
+    _say(f"Wrote {out}")
+
+
+def _own_course(option: CourseOption) -> "Course":
+    """A command that writes must not fall back on the shipped course."""
+    from checker.course.layout import find_course
+
+    if not option.named and not find_course(Path.cwd()):
+        raise UsageError(
+            "This folder is not in a course. Name one with --course, or make one with: check author init DIR"
+        )
+    return option.load()
+
+
+def _add_stage(course: "Course", slug: str) -> None:
+    from checker.author.build import build
+    from checker.author.scaffold import new_stage
+    from checker.author.workshop import Workshop
+    from checker.course.layout import load_course
+
+    paths = new_stage(course, slug)
+    course = load_course(course.root)
+    stage = course.stage(slug)
+    _say(f"Stage {stage.number} · {slug}. Edit these files:")
+    for path in paths:
+        _say(f"    {path.relative_to(course.root).as_posix()}")
+    with Workshop(course) as workshop:
+        build(workshop, stage)
+    _say(f"Then run: check author build {stage.number}, and: check author verify {stage.number}")
 
 
 def _say(text: str) -> None:

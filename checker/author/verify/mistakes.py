@@ -51,12 +51,9 @@ def _rejected(answers: Answers, number: int) -> str | None:
         return f"{start} is shown_by '{mistake.shown_by}', but no case's function has that name."
     miss = min(_miss(attempts, variant) for variant in answers.ways)
     if miss <= 1:
-        where = (
-            ""
-            if mistake.in_program or not answers.fixtures[0].program
-            else " If it is in the program, set in_program = True."
-        )
-        return f"{start} passes every case. Add a case that rejects it, or delete it.{where}"
+        unasked = answers.fixtures[0].program and not any(each.case.program for each in attempts)
+        tip = " If it is in the program, make it an Edit with in_program = True." * bool(unasked)
+        return f"{start} passes every case. Add a case that rejects it, or delete it.{tip}"
     if miss < MARGIN:
         return (
             f"{start} is only just rejected: at most it is off by {miss:.2f} times the tolerance. "

@@ -1,5 +1,6 @@
 """The right solutions in solution/others/ pass with room to spare, on any seed, and the starter fails."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,10 @@ def verify_solutions(workshop: Workshop, answered: list[Answers]) -> Step:
         with step.collecting():
             step.faults += job.result()
     step.count(len(others), "other right solution")
+    for path in others:
+        solution = read_submission(path, workshop.course)
+        if untried := [str(each.stage.number) for each in answered if not _attempts(solution, each.stage)]:
+            step.covered.append(f"{path.name} leaves out stage {' and '.join(untried)}")
     step.covered.append("the starter")
     return step
 
@@ -55,6 +60,13 @@ def _others(course: Course) -> list[Path]:
     return sorted((course.solution / "others").glob("[!._]*"))
 
 
+def _attempts(solution: Submission, stage: Stage) -> bool:
+    """A solution that has none of a stage's functions was written before that stage."""
+    names = re.findall(r"def (\w+)", stage.stubs)
+    code = "\n".join(map(solution.text, solution.files))
+    return bool(solution.blocked) or not names or any(re.search(rf"\b{name}\b", code) for name in names)
+
+
 def _judge(
     workshop: Workshop, answered: list[Answers], submission: Submission, observer: Observer | None = None
 ) -> Result:
@@ -63,7 +75,9 @@ def _judge(
 
 def _right(workshop: Workshop, answered: list[Answers], path: Path, redrawn: bool = False) -> list[str]:
     margins, faults = _Margins(), []
-    result = _judge(workshop, answered, read_submission(path, workshop.course), margins)
+    solution = read_submission(path, workshop.course)
+    answered = [each for each in answered if _attempts(solution, each.stage)]
+    result = _judge(workshop, answered, solution, margins)
     for answers, stage in zip(answered, result.stages, strict=True):
         where = f"stage {stage.number}" + f" with seed {answers.seed}" * redrawn
         if case := next((case for case in stage.cases if case.failed), None):
