@@ -56,7 +56,7 @@ def _probe(attempts: list[Attempt], method: str, fixtures: Fixtures) -> Attempt 
     if not failed or any(attempt.stopped_by(*RUNAWAY) for attempt in failed):
         return None
     named = diagnose(attempts, fixtures.mistakes, variant)
-    errors = [attempt for attempt in failed if attempt.trouble and not attempt.stopped_by("missing")]
+    errors = [attempt for attempt in failed if attempt.trouble and not attempt.stopped_by("missing", "wrong")]
     unexplained = [attempt for attempt in failed if not attempt.trouble and attempt.case.id not in named]
     return next(iter(errors + unexplained), None)
 

@@ -55,7 +55,7 @@ def read_with_neighbours(script: Path) -> dict[str, bytes]:
     unread = list(files.values())
     while unread:
         text = unread.pop().decode(errors="replace")
-        imported = set(re.findall(r"\w+", " ".join(re.findall(r".*\bimport\b.*", text[: 2**20]))))
+        imported = imported_words(text)
         for path in [path for path in left if _mentioned(path, text, imported)]:
             left.remove(path)
             try:
@@ -65,6 +65,11 @@ def read_with_neighbours(script: Path) -> dict[str, bytes]:
             unread += [content for name, content in found.items() if name.endswith(".py")]
             files |= found
     return files
+
+
+def imported_words(code: str) -> set[str]:
+    """Every word on a line that imports. It reads notebooks and broken code too, and errs on the wide side."""
+    return {word for line in code.split("\n") if "import" in line for word in re.findall(r"\w+", line[:1000])}
 
 
 def _mentioned(path: Path, text: str, imported: set[str]) -> bool:

@@ -7,7 +7,15 @@ from pathlib import Path, PurePosixPath
 
 from checker.course.layout import Course
 from checker.errors import UsageError
-from checker.submission.files import MAX_BYTES, MAX_FILES, Refused, read_files, read_with_neighbours, unzip
+from checker.submission.files import (
+    MAX_BYTES,
+    MAX_FILES,
+    Refused,
+    imported_words,
+    read_files,
+    read_with_neighbours,
+    unzip,
+)
 from checker.submission.model import Blocked, Submission
 from checker.submission.script import MAX_CODE, is_notebook, with_script
 from checker.submission.syntax import parse
@@ -103,10 +111,7 @@ def _best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
     def imported_by_another(name: str) -> bool:
         return any(PurePosixPath(name).stem in imports[other] for other in names if other != name)
 
-    imports = {
-        name: set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*+(?:from|import) .*", text[name]))))
-        for name in names
-    }
+    imports = {name: imported_words(text[name]) for name in names}
     working = {PurePosixPath(name).stem for name in names if any(word in text[name] for word in asked_for)}
     signs: list[Callable[[str], bool]] = [
         lambda name: not NOT_THE_WORK.fullmatch(PurePosixPath(name).name),

@@ -21,6 +21,8 @@ def plain(value: Any) -> Any:
     def reduce(value: Any, depth: int) -> Any:
         nonlocal room
         room -= 1 + (len(value) // 40 if isinstance(value, str) else 0)
+        if room >= 0 and type(value) is float and math.isfinite(value):
+            return value  # nearly every value, so it is spared the tests below
         if room < 0 or depth > MAX_DEPTH or (is_array(value) and value.size > MAX_VALUES):
             raise Wrong(
                 f"The result is far too large: more than {MAX_VALUES:,} values, or nested without end."
@@ -43,7 +45,7 @@ def plain(value: Any) -> Any:
         if isinstance(value, Set):
             value = sorted(value, key=str)
         if isinstance(value, Sequence | Iterator | ValuesView):
-            return [reduce(item, depth + 1) for item in islice(value, MAX_VALUES + 1)]
+            return [reduce(item, depth + 1) for item in value]
         return f"<{type(value).__name__}>"
 
     return reduce(value, 0)
