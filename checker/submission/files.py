@@ -43,11 +43,10 @@ def read_files(path: Path) -> dict[str, bytes]:
     return unzip(path.name, files[path.name]) if path.suffix.lower() == ".zip" else files
 
 
-def read_with_neighbours(script: Path) -> dict[str, bytes]:
+def read_with_neighbours(script: Path, unsaved: bytes | None = None) -> dict[str, bytes]:
     """A script, with the modules, files and folders beside it that its code mentions by name."""
     root = script.parent
-    files = _read([_entry(script.resolve(), script.resolve().parent)])
-    files = {script.name: files.popitem()[1]}
+    files = {script.name: unsaved or _read([_entry(script.resolve(), script.resolve().parent)]).popitem()[1]}
     try:
         left = [path for path in root.iterdir() if not is_junk(path.name) and path.name != script.name]
     except OSError:
