@@ -1,4 +1,4 @@
-"""`check stage` and `check all`."""
+"""`check stage`, `check all` and `check watch`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from checker.cli.course_option import CourseOption
+from checker.cli.course_option import CourseOption, complete_stage
 
 FORMATS = ("text", "json", "junit", "github", "gradescope", "classroom50", "html")
 
 
 def _shared(command: Callable[..., None]) -> Callable[..., None]:
-    decorators = [
+    decorators: list[Callable[[Any], Any]] = [
         click.argument("path", required=False, type=click.Path(path_type=Path)),
         click.option("--format", type=click.Choice(FORMATS), default="text", help="How to write the result."),
         click.option(
@@ -28,22 +28,22 @@ def _shared(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
-@click.argument("stage")
+@click.argument("key", metavar="[STAGE]", required=False, shell_complete=complete_stage)
 @_shared
-def stage(option: CourseOption, stage: str, **request: Any) -> None:
+def stage(option: CourseOption, key: str | None, **request: Any) -> None:
     """Check one stage.
 
-    STAGE is a number or a slug. PATH is a .py file, a notebook, a folder or a zip; by default, your
-    file in the current workspace.
+    STAGE is a number or a slug; by default, the stage you are at. PATH is a .py file, a notebook, a
+    folder or a zip; by default, your file in the current workspace.
 
     \b
-      check stage 1
+      check stage
       check stage 2 homework.ipynb
-      check stage 2 --format json
+      check stage 2 --format html --output report.html
     """
     from checker.cli.request import Request
 
-    Request(option, **request).carry_out(lambda course: [course.stage(stage)])
+    Request(option, **request).one_stage(key)
 
 
 @click.command("all")
@@ -58,4 +58,29 @@ def every_stage(option: CourseOption, stages: str | None, **request: Any) -> Non
     """
     from checker.cli.request import Request
 
-    Request(option, **request).carry_out(lambda course: course.select(stages))
+    Request(option, **request).several(stages)
+
+
+@click.command()
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@click.option("--stage", "key", metavar="STAGE", shell_complete=complete_stage, help="Stay on this stage.")
+@click.option("--poll", is_flag=True, help="Look at the files five times a second, with no file events.")
+@click.pass_obj
+def watch(option: CourseOption, path: Path | None, key: str | None, poll: bool) -> None:
+    """Check on each save, and move on when a stage passes.
+
+    Keys: h for a hint, t for the task, l for the list of stages, q to quit.
+
+    \b
+      check watch
+      check watch homework.ipynb --stage 2
+    """
+    from checker.run.launcher import Launcher
+
+    learner = option.learner()
+    chosen, path = learner.stage(key), learner.work(path)
+    with Launcher(learner.course, warm=True) as launcher:
+        # Imported only now, while the launcher is loading the libraries.
+        from checker.cli.watching import Watch
+
+        Watch(learner, path, chosen if key else None, poll).run(launcher)

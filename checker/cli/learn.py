@@ -1,39 +1,191 @@
 """The learner's commands, other than those that check."""
 
+import os
+import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from checker.cli.course_option import CourseOption
+from checker.cli.course_option import CourseOption, complete_stage
+from checker.errors import UsageError
+
+if TYPE_CHECKING:
+    from checker.cli.screens import Screens
+
+NO_WORKSPACE = "No progress is kept here. To keep it, run `check start`, which overwrites nothing."
+
+optional_stage = click.argument("key", metavar="[STAGE]", required=False, shell_complete=complete_stage)
+
+
+def _screens(option: CourseOption) -> "Screens":
+    from checker.cli.screens import Screens
+
+    return Screens(option.learner())
+
+
+def status(option: CourseOption) -> None:
+    """What `check` alone says: where the learner is, and what to do next."""
+    screens = _screens(option)
+    learner = screens.learner
+    stage, progress = learner.stage(), learner.progress
+    if not learner.workspace:
+        parts = [
+            f"{learner.course.settings.title}, in {len(learner.course.stages)} stages.",
+            "This folder is not a workspace yet.",
+        ]
+        commands = {"check start [DIR]": "make one, here or in DIR; it overwrites nothing"}
+        if learner.script.is_file():
+            commands[f"check stage {stage.number}"] = f"check {learner.script} as it is"
+        commands["check list"] = "see the stages"
+    elif not progress.current(learner.course):
+        parts = [screens.title(), "You have finished the course. Well done!"]
+        commands = {
+            "check all": "check every stage once more",
+            "check solution STAGE": "compare with the reference",
+        }
+    else:
+        parts = [screens.title(), f"You are at {screens.heading(stage)}"]
+        broken = progress.of(stage).earned
+        parts += (
+            [screens.broken([stage])] if broken else screens.failure(stage, "Your last check failed here:")
+        )
+        commands = {
+            "check task": "read what to do",
+            "check watch": f"check {learner.script} each time you save it",
+            "check stage": "check it once",
+            "check hint": "get a hint",
+        }
+    click.echo("\n\n".join([*parts, screens.commands(commands | {"check --help": "see all the commands"})]))
 
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path))
 @click.pass_obj
 def start(option: CourseOption, folder: Path) -> None:
-    """Make a workspace, with the starter file and the example data."""
-    course = option.load()
-    examples = [
-        path for pattern in course.settings.examples for path in (course.root / "fixtures").glob(pattern)
+    """Make a workspace, with the starter file and example data.
+
+    It never overwrites a file, so you can run it where your work is, or again to get a lost file back.
+
+    \b
+      check start
+      check start regression
+      check --course ~/our-course start
+    """
+    from checker.cli.screens import Screens
+    from checker.learn.learner import Learner
+    from checker.learn.workspace import Workspace
+
+    workspace = Workspace(folder.resolve())
+    if aside := workspace.set_aside_if_damaged():
+        click.echo(
+            f"Your progress was damaged, and is set aside as {aside}.\nTo earn it again, run: check all\n"
+        )
+    course = option.load(here=workspace.root if workspace.file.exists() else None)
+    screens = Screens(Learner(course, workspace))
+    files = [
+        f"  {name}" + "  (yours, left as it is)" * (not new)
+        for name, new in workspace.furnish(course).items()
     ]
-    folder.mkdir(parents=True, exist_ok=True)
-    for source in sorted([*course.starter.glob("*.*"), *examples]):
-        if not (folder / source.name).exists():
-            (folder / source.name).write_bytes(source.read_bytes())
-    click.echo("Next: check task 1")
+    quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
+    commands = {} if workspace.root == Path.cwd() else {f"cd {quoted}": "go there"}
+    commands["check task"] = "read what to do"
+    commands["check watch"] = f"check {course.settings.script} each time you save it"
+    listing = "\n".join([f"Your workspace is {workspace.root}", *files])
+    click.echo("\n\n".join([screens.title(), listing, f"Next:\n{screens.commands(commands)}"]))
 
 
 @click.command("list")
 @click.pass_obj
 def list_stages(option: CourseOption) -> None:
-    """List the stages."""
-    for stage in option.load().stages:
-        click.echo(f"{stage.number:>3}  {stage.title}")
+    """List the stages, and how each did when last checked."""
+    screens = _screens(option)
+    click.echo(screens.stages())
+    if not screens.learner.workspace:
+        click.echo(f"\n{NO_WORKSPACE}")
 
 
 @click.command()
-@click.argument("stage")
+@optional_stage
 @click.pass_obj
-def task(option: CourseOption, stage: str) -> None:
-    """Show a stage's task."""
-    click.echo(option.load().stage(stage).task)
+def task(option: CourseOption, key: str | None) -> None:
+    """Show a stage's task, with the stubs to add.
+
+    STAGE is a number or a slug; by default, the stage you are at.
+
+    \b
+      check task
+      check task 2 | less
+    """
+    screens = _screens(option)
+    stage = screens.learner.stage(key)
+    steps = [f"when it is saved: check stage {stage.number}", f"stuck: check hint {stage.number}"]
+    click.echo(f"{screens.task(stage)}\n\n{screens.text.dot.join(steps)}")
+
+
+@click.command()
+@optional_stage
+@click.option("--all", "every", is_flag=True, help="Show all the stage's hints at once.")
+@click.pass_obj
+def hint(option: CourseOption, key: str | None, every: bool) -> None:
+    """Show your last failure, and one more hint each time.
+
+    \b
+      check hint
+      check hint 3 --all
+    """
+    screens = _screens(option)
+    learner = screens.learner
+    stage = learner.stage(key)
+    click.echo(screens.next_hint(stage, every))
+    if not every and learner.progress.of(stage).hints < len(stage.hints):
+        again = f"check hint {stage.number}"
+        click.echo(
+            f"\none more: {again}" if learner.workspace else f"\nall of them: {again} --all\n{NO_WORKSPACE}"
+        )
+
+
+@click.command()
+@click.argument("key", metavar="STAGE", shell_complete=complete_stage)
+@click.pass_obj
+def solution(option: CourseOption, key: str) -> None:
+    """Show a stage's part of the reference, once you have passed it.
+
+    \b
+      check solution 1
+    """
+    from checker.learn.solution import excerpts
+
+    screens = _screens(option)
+    learner = screens.learner
+    stage = learner.stage(key)
+    if not (learner.course.solution / learner.course.settings.script).is_file():
+        raise UsageError(
+            "Your instructor has kept the reference out of this copy of the course, so there is none to show.\n"
+            f"If you are stuck, try: check hint {stage.number}"
+        )
+    if not learner.progress.of(stage).earned:
+        raise UsageError(
+            f"The reference opens once you have passed stage {stage.number}. If you are stuck, try: "
+            f"check hint {stage.number}" + f"\n{NO_WORKSPACE}" * (not learner.workspace)
+        )
+    parts = [screens.heading(stage), "One way to write it. What other stages ask for is left out."]
+    for file, code in excerpts(learner.course, stage).items():
+        parts.append(f"{screens.text.style(f'# {file}', dim=True)}\n{code}")
+    click.echo("\n\n".join(parts))
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> None:
+    """Print the script that completes commands and stages.
+
+    \b
+      eval "$(check completion bash)"    in ~/.bashrc
+      eval "$(check completion zsh)"     in ~/.zshrc
+      check completion fish | source     in ~/.config/fish/config.fish
+    """
+    from click.shell_completion import shell_complete
+
+    shell_complete(context.find_root().command, {}, "check", "_CHECK_COMPLETE", f"{shell}_source")

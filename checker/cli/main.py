@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,15 +16,30 @@ from checker.errors import CheckError
 # By the module that defines each, in the order of the help.
 COMMANDS = {
     "start": "learn",
+    "task": "learn",
+    "watch": "checking",
     "stage": "checking",
     "all": "checking",
+    "hint": "learn",
     "list": "learn",
-    "task": "learn",
+    "solution": "learn",
     "author": "author",
     "grade": "grade",
+    "completion": "learn",
 }
 
 INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+EXAMPLES = """\b
+Examples:
+  check start regression     make a workspace in ./regression
+  check                      where am I, and what next?
+  check watch                check on each save
+  check stage 2 hw.ipynb     check one stage of any file
+  check all --format html --output report.html
+  check grade class.zip --out grades
+"""
 
 
 class Commands(click.Group):
@@ -37,19 +53,36 @@ class Commands(click.Group):
         commands = (value for value in vars(module).values() if isinstance(value, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # As after `| head`. click would exit with 1, which says that the submission failed.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    epilog=EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option(
     "--course",
     type=click.Path(file_okay=False, exists=True, path_type=Path),
     metavar="DIR",
-    help="The course to use. By default, the one that this folder belongs to, else the one that is shipped.",
+    help="The course to use. By default, this folder's, else the shipped one.",
 )
 @click.version_option(package_name="stagecheck", message="stagecheck %(version)s")
 @click.pass_context
 def check(context: click.Context, course: Path | None) -> None:
     """Work through a programming course stage by stage, write one, or grade a class."""
     context.obj = CourseOption(course)
+    if not context.invoked_subcommand:
+        from checker.cli.learn import status
+
+        status(context.obj)
 
 
 def run() -> None:

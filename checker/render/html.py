@@ -1,8 +1,41 @@
 """Self-contained pages, in which whatever a learner wrote stays text."""
 
+import base64
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from checker.result import Result
+
+FIGURE = (
+    '<figure><img src="data:image/png;base64,{png}" alt="A plot" style="max-width: min(100%, 50rem)">'
+    '<figcaption class="soft">{caption}</figcaption></figure>'
+)
+
+
+class Picture(NamedTuple):
+    png: bytes
+    caption: str
+
+    @property
+    def html(self) -> Markup:
+        return Markup(FIGURE).format(png=base64.b64encode(self.png).decode(), caption=self.caption)
+
+
+def render(
+    result: Result,
+    tasks: Mapping[int, str] | None = None,
+    plots: Mapping[int, Sequence[Picture]] | None = None,
+    figures: Sequence[Picture] = (),
+) -> str:
+    """The learner's page. `tasks`, in Markdown, and `plots` are by stage number; `figures` are their own."""
+    from checker.render.markdown import as_html
+
+    typeset = {number: as_html(task) for number, task in (tasks or {}).items()}
+    return page("lesson.html", result=result, tasks=typeset, plots=plots or {}, figures=figures)
 
 
 def page(template: str, **values: object) -> str:

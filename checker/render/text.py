@@ -36,13 +36,14 @@ class Text:
     def __init__(self, width: int = 80, color: bool = False, encoding: str = "utf-8") -> None:
         self.width = max(width, 40)
         self.color = color
+        self.encoding = encoding
         self.unicode = "✓".encode(encoding, "ignore") != b""
         self.dot = " · " if self.unicode else " | "
 
     def heading(self, number: int, title: str, last: int | None = None, script: str = "") -> str:
         left = f"Stage {number}{f' of {last}' if last else ''}{self.dot}{title}"
         script = harmless(script).replace("\n", " ")
-        return self._style(left, bold=True) + (self._flush_right(left, script) if script else "")
+        return self.style(left, bold=True) + (self._flush_right(left, script) if script else "")
 
     def cases(self, cases: Sequence[CaseResult]) -> list[str]:
         """Failures with one cause are listed as one, if the first of them is among these cases."""
@@ -51,26 +52,32 @@ class Text:
         for case in cases:
             if case.same_as in names:
                 continue
-            fancy, plain, color = MARKS.get(case.status, FAILED)
             name = harmless(case.name) + " (hidden)" * case.hidden
             alike = sum(other.same_as == case.name for other in cases)
             aside = "for the same reason" if case.same_as else f"and {alike} more like it" if alike else ""
-            mark = self._style(fancy if self.unicode else plain, fg=color)
+            mark = self.mark(case.status)
             lines.append(f"  {mark} {name}" + (self._flush_right(f"    {name}", aside) if aside else ""))
             if case.message and not case.same_as:
                 message = self._wrapped(case.message)
                 lines += ["", *message, ""] if case.failed else message
         return lines
 
+    def mark(self, status: str) -> str:
+        fancy, plain, color = MARKS.get(status, FAILED)
+        return self.style(fancy if self.unicode else plain, fg=color)
+
+    def verdict(self, result: Result) -> str:
+        points = f"{result.score} of {result.max_score} points"
+        return self.style("Passed", fg="green", bold=True) + self.dot + points if result.passed else points
+
     def summary(self, result: Result, last: int | None = None) -> str:
-        parts = [f"{result.score} of {result.max_score} points"]
+        parts = [self.verdict(result)]
         failed = [stage.number for stage in result.stages if not stage.passed]
         reached = result.stages[-1].number
         if failed:
             parts += [f"read the task: check task {failed[0]}", f"stuck: check hint {failed[0]}"]
-        else:
-            parts.insert(0, self._style("Passed", fg="green", bold=True))
-            parts += [f"next: check task {reached + 1}"] if last and reached < last else []
+        elif last and reached < last:
+            parts.append(f"next: check task {reached + 1}")
         return self.dot.join(parts)
 
     def _wrapped(self, message: str) -> list[str]:
@@ -85,14 +92,14 @@ class Text:
         return lines
 
     def _highlight(self, line: str) -> str:
-        return re.sub(r"^( +)(Likely cause)", lambda match: match[1] + self._style(match[2], bold=True), line)
+        return re.sub(r"^( +)(Likely cause)", lambda match: match[1] + self.style(match[2], bold=True), line)
 
     def _flush_right(self, left: str, right: str) -> str:
         gap = self.width - len(left) - len(right)
         start = " " * gap if gap >= 2 else "\n" + " " * (self.width - len(right))
-        return start + self._style(right, dim=True)
+        return start + self.style(right, dim=True)
 
-    def _style(self, text: str, **style: str | bool) -> str:
+    def style(self, text: str, **style: str | bool) -> str:
         return click.style(text, **style) if self.color else text  # type: ignore[arg-type]
 
 

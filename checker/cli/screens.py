@@ -1,0 +1,82 @@
+"""What a learner reads between checks, from a command or from a key in `watch`."""
+
+from checker.cli.console import console_text
+from checker.course.layout import Stage
+from checker.learn.learner import Learner
+from checker.learn.progress import Standing
+from checker.render.text import harmless
+
+
+class Screens:
+    def __init__(self, learner: Learner) -> None:
+        self.learner = learner
+        self.course = learner.course
+        self.text = console_text()
+
+    def heading(self, stage: Stage) -> str:
+        return self.text.heading(stage.number, stage.title, self.course.stages[-1].number)
+
+    def title(self) -> str:
+        progress, stages = self.learner.progress, self.course.stages
+        passed = f"{sum(progress.of(stage).done for stage in stages)} of {len(stages)} stages passed"
+        return self.text.style(self.course.settings.title, bold=True) + self.text.dot + passed
+
+    def commands(self, commands: dict[str, str]) -> str:
+        room = max(map(len, commands))
+        return "\n".join(
+            f"  {self.text.style(harmless(command).ljust(room), fg='cyan')}   {does}"
+            for command, does in commands.items()
+        )
+
+    def stages(self) -> str:
+        progress = self.learner.progress
+        current, lines = progress.current(self.course), [self.title(), ""]
+        room = max((len(stage.title) for stage in self.course.stages), default=0)
+        for stage in self.course.stages:
+            standing = progress.of(stage)
+            note = _note(standing, stage)
+            mark = self.text.mark("passed" if standing.done else "failed") if note else " "
+            line = f"{'>' if stage is current else ' '} {mark} {stage.number:>2}  {stage.title:<{room}}"
+            lines.append(f"{line}  {self.text.style(note, dim=True)}" if note else line.rstrip())
+        return "\n".join(lines)
+
+    def task(self, stage: Stage) -> str:
+        return f"{self.heading(stage)}\n\n{self._markdown(stage.task)}"
+
+    def next_hint(self, stage: Stage, every: bool = False) -> str:
+        """The last failure, and then the hints so far with one more."""
+        with self.learner.changing() as progress:
+            progress.take_hint(stage)
+        hints = stage.hints
+        shown = hints if every else hints[: progress.of(stage).hints]
+        parts = [self.heading(stage), *self.failure(stage, "Start from what failed in your last check:")]
+        parts += [
+            self._markdown(f"**Hint {number} of {len(hints)}**\n\n{hint}").replace("\n\n", "\n", 1)
+            for number, hint in enumerate(shown, 1)
+        ]
+        if shown == hints:
+            parts.append("That was the last hint." if hints else "This stage has no hints.")
+        return "\n\n".join(parts)
+
+    def failure(self, stage: Stage, lead: str) -> list[str]:
+        failure = self.learner.progress.of(stage).failure
+        return [lead, "\n".join(self.text.cases([failure])).rstrip()] if failure else []
+
+    def broken(self, stages: list[Stage]) -> str:
+        first, others = stages[0], ", ".join(str(stage.number) for stage in stages[1:])
+        also = f" So does stage {others}." if len(stages) == 2 else f" So do stages {others}." * bool(others)
+        lead = self.text.style(
+            f"Stage {first.number} passed before, and fails now.{also}", fg="red", bold=True
+        )
+        return "\n\n".join(self.failure(first, lead) or [lead])
+
+    def _markdown(self, source: str) -> str:
+        from checker.render.markdown import Terminal
+
+        return Terminal(self.text).render(source)
+
+
+def _note(standing: Standing, stage: Stage) -> str:
+    if standing.earned and not standing.done:
+        return "passed before, fails now"
+    return "" if standing.score is None else f"{standing.score} of {stage.points} points"

@@ -1,0 +1,197 @@
+"""Carry out `check watch`: a round of checks for each save, and a thread that answers keys."""
+
+import contextlib
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from checker.cli.console import console_text, is_dumb
+from checker.cli.live import STILL_RUNNING, Live
+from checker.cli.screens import Screens
+from checker.course.layout import Stage
+from checker.errors import Cancelled, CheckError
+from checker.judge.check import check
+from checker.learn.learner import Learner
+from checker.learn.recheck import recheck_calls, recheck_programs
+from checker.learn.saves import Saves
+from checker.learn.workspace import Unwritable
+from checker.posix.keyboard import next_key, single_keys
+from checker.render.text import harmless
+from checker.result import CaseResult, Result, StageResult
+from checker.run.launcher import Launcher
+from checker.submission.model import Submission
+
+KEYS = {"h": "hint", "t": "task", "l": "list", "q": "quit"}
+ERASE_LINE = "\r\x1b[K"
+
+
+class Screen:
+    """Text that scrolls, above one line that says what is going on and which keys there are."""
+
+    def __init__(self) -> None:
+        self.text = console_text()
+        self.redraws = sys.stdout.isatty() and not is_dumb()
+        self.lock = threading.RLock()
+        self.keys = "  ".join(f"{self.text.style(key, bold=True)} {does}" for key, does in KEYS.items())
+        self.doing = ""
+
+    def say(self, text: str) -> None:
+        with self.lock:
+            self.erase()
+            click.echo(text)
+            self.status(self.doing)
+
+    def status(self, doing: str) -> None:
+        with self.lock:
+            self.doing = doing
+            if self.redraws:
+                # A line that wraps could not be erased.
+                room = self.text.width - len(click.unstyle(self.keys) + self.text.dot) - 1
+                self._write(
+                    f"{ERASE_LINE}{self.keys}{self.text.dot}{self.text.style(doing[:room], dim=True)}"
+                )
+
+    def clear(self) -> None:
+        with self.lock:
+            self.text = console_text()  # the window may have been resized
+            if self.redraws:
+                click.clear()
+            else:
+                click.echo(f"\n--- {self.keys} ---\n")
+
+    def erase(self) -> None:
+        if self.redraws:
+            self._write(ERASE_LINE)
+
+    def _write(self, codes: str) -> None:
+        click.echo(codes, nl=False, color=True)
+
+
+class Watch:
+    def __init__(self, learner: Learner, path: Path, stage: Stage | None, poll: bool) -> None:
+        self.course = learner.course
+        self.saves = Saves(path, self.course, poll)
+        self.learner = learner.owning(path, self.saves.latest.script)
+        self.pinned = stage is not None
+        self.stage = stage or self.learner.stage()
+        self.screen = Screen()
+
+    def run(self, launcher: Launcher) -> None:
+        self.launcher = launcher
+        with self.saves, single_keys():
+            threading.Thread(target=self._answer_keys, daemon=True).start()
+            try:
+                while submission := self.saves.take():
+                    with contextlib.suppress(Cancelled), self._surviving():
+                        self._round(submission)
+                    if not self.saves.outdated.is_set():
+                        name = harmless(submission.script or submission.name).replace("\n", " ")
+                        self.screen.status(f"save {name} to check stage {self.stage.number}")
+                    # With a limit, because on Windows Ctrl-C does not end an endless wait.
+                    while not self.saves.outdated.wait(1):
+                        pass
+            finally:
+                self.screen.erase()
+
+    def _round(self, submission: Submission) -> None:
+        self.screen.clear()
+        self.screen.status(f"checking stage {self.stage.number}")
+        checked = [self.stage]
+        result = self._check(submission, _Shown(self, submission))
+        with self.screen.lock:  # so that a hint starts from this failure, however quick the key
+            self.screen.status("checking the other stages")
+            self.screen.say(f"{self.screen.text.verdict(result)}\n")
+            self._record(result)
+        broken = self._warn(
+            recheck_calls(self.learner, checked, submission, self.launcher, self.saves.outdated)
+        )
+        if not result.passed:
+            return
+        while result.passed and self._move_on():
+            # Not shown if it fails: nobody wants the errors of a task that they have yet to read.
+            checked.append(self.stage)
+            self._record(result := self._check(submission))
+            if result.passed:
+                self.screen.say(f"  {self.screen.text.mark('passed')} It passes already.\n")
+        self.screen.status("checking the other stages")
+        if self._warn(
+            recheck_programs(self.learner, checked + broken, submission, self.launcher, self.saves.outdated)
+        ):
+            self._move_on()
+
+    def _check(self, submission: Submission, live: Live | None = None) -> Result:
+        return check(self.course, [self.stage], submission, self.launcher, self.saves.outdated, live)
+
+    def _record(self, result: Result) -> None:
+        with self.learner.changing() as progress:
+            progress.record(result)
+
+    def _warn(self, broken: list[Stage]) -> list[Stage]:
+        if broken:
+            self.screen.say(f"{Screens(self.learner).broken(broken)}\n")
+        return broken
+
+    def _move_on(self) -> bool:
+        if self.pinned:
+            return False
+        stage = self.learner.progress.current(self.course)
+        if not stage:
+            self.screen.say(f"{Screens(self.learner).title()}. Well done!\n")
+            return False
+        way = "On to" if stage.number > self.stage.number else "Back to"
+        self.stage = stage
+        self.screen.say(f"{way} {Screens(self.learner).heading(stage)}\nPress t to read its task.\n")
+        return True
+
+    def _answer_keys(self) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            while (key := next_key()) not in ("", "q"):
+                with self.screen.lock:
+                    try:
+                        if shown := self._screen_for(key):
+                            self.screen.say(f"{'-' * self.screen.text.width}\n{shown}\n")
+                    except CheckError as error:
+                        self.screen.say(f"{harmless(str(error))}\n")
+            if key:
+                self.saves.stop()
+
+    def _screen_for(self, key: str) -> str | None:
+        screens = Screens(self.learner)
+        match KEYS.get(key):
+            case "hint":
+                return screens.next_hint(self.stage)
+            case "task":
+                return screens.task(self.stage)
+            case "list":
+                return screens.stages()
+        return None
+
+    @contextlib.contextmanager
+    def _surviving(self) -> Iterator[None]:
+        try:
+            yield
+        except Unwritable as error:
+            self.screen.say(f"{harmless(str(error))}\n")
+
+
+class _Shown(Live):
+    def __init__(self, watch: Watch, submission: Submission) -> None:
+        super().__init__(watch.course, submission, watch.screen.text, watch.screen.say)
+        self.watch = watch
+
+    def waiting(self, stage: Stage, cases: list[CaseResult]) -> None:
+        self._require_fresh()
+        super().waiting(stage, cases)
+        self.watch.screen.status(STILL_RUNNING)
+
+    def finished(self, stage: StageResult) -> None:
+        self.watch.saves.look()  # the event of a save may still be on its way
+        self._require_fresh()
+        super().finished(stage)
+
+    def _require_fresh(self) -> None:
+        if self.watch.saves.outdated.is_set():
+            raise Cancelled

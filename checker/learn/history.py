@@ -1,0 +1,126 @@
+"""Turn the cells that a kernel has run into a submission that defines what the kernel now defines.
+
+Running them all again would do that, but with every old training run and every slip. So a cell counts
+only as far as it ran, and only while something that it did is still in use.
+"""
+
+import ast
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from checker.submission.files import read_with_neighbours
+from checker.submission.model import Submission
+from checker.submission.notebook import as_python
+from checker.submission.script import with_script
+from checker.submission.syntax import parse
+from checker.worker.memo import names_set
+
+NAME = "notebook.ipynb"
+
+DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom)
+RUNS_A_FILE = re.compile(r"^%run +(?:-i +)?(\w+)(?:\.py)? *$", re.MULTILINE)
+
+
+@dataclass
+class Cell:
+    number: int
+    code: str
+    statements: list[ast.stmt]
+
+    def __post_init__(self) -> None:
+        self.sets: set[str] = set()
+        self.reads: set[str] = set()  # from earlier cells
+        for statement in self.statements:
+            self.reads |= _names_read(statement) - self.sets
+            self.sets.update(names_set(statement))
+
+
+def from_history(history: Mapping[int, str], failed_at: Mapping[int, int], folder: Path) -> Submission:
+    """`history` has each cell's text by its execution count, and `failed_at` the line at which one raised."""
+    ran = [
+        cell
+        for number, text in history.items()
+        if (cell := _as_far_as_it_ran(number, text, failed_at.get(number)))
+    ]
+    cells = _in_use(_newest_definitions_first(_in_use(ran)))
+    notebook = msgspec.json.encode({"cells": [{"cell_type": "code", "source": cell.code} for cell in cells]})
+    code = "\n".join(cell.code for cell in cells).encode(errors="replace")
+    submission = with_script(NAME, NAME, read_with_neighbours(folder / NAME, code + b"\n") | {NAME: notebook})
+    submission.cells = {line: cells[place - 1].number for line, place in submission.cells.items()}
+    return submission
+
+
+def _as_far_as_it_ran(number: int, text: str, failed_at: int | None) -> Cell | None:
+    code = as_python(RUNS_A_FILE.sub(r"from \1 import *", text))
+    tree = parse(code)
+    statements = (
+        [part for part in tree.body if not failed_at or (part.end_lineno or 0) < failed_at] if tree else []
+    )
+    if not statements:
+        return None
+    return Cell(
+        number, "\n".join(code.split("\n")[: statements[-1].end_lineno]) if failed_at else code, statements
+    )
+
+
+def _in_use(cells: list[Cell]) -> list[Cell]:
+    kept: list[Cell] = []
+    needed: set[str] = set()  # names that the kept cells read before they set them
+    replaced: set[str] = set()
+    for cell in reversed(cells):
+        last_word = cell.sets - replaced or "*" in cell.sets
+        if last_word or needed & (cell.sets | _changed(cell)) or not (cell.sets or cell.reads & replaced):
+            kept.append(cell)
+            needed = needed - cell.sets | cell.reads
+            replaced |= cell.sets
+    return kept[::-1]
+
+
+def _newest_definitions_first(cells: list[Cell]) -> list[Cell]:
+    """A class that was mended after the program last ran goes before the program, as it does in the notebook."""
+    ordered: list[Cell] = []
+    for cell in cells:
+        place = len(ordered)
+        if all(isinstance(statement, DEFINITIONS) for statement in cell.statements):
+            defined = {
+                part.name for part in cell.statements if isinstance(part, ast.ClassDef | ast.FunctionDef)
+            }
+            if any(defined & earlier.sets for earlier in ordered):
+                place = max(
+                    at for at, earlier in enumerate(ordered, 1) if earlier.sets & (defined | cell.reads)
+                )
+        ordered.insert(place, cell)
+    return ordered
+
+
+def _names_read(node: ast.AST) -> set[str]:
+    names = [inner for inner in ast.walk(node) if isinstance(inner, ast.Name)]
+    read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    if isinstance(node, ast.ClassDef | ast.FunctionDef):
+        parameters = {inner.arg for inner in ast.walk(node) if isinstance(inner, ast.arg)}
+        return read - parameters - {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    updated = [inner.target for inner in ast.walk(node) if isinstance(inner, ast.AugAssign)]
+    return read | {target.id for target in updated if isinstance(target, ast.Name)}
+
+
+def _changed(cell: Cell) -> set[str]:
+    """What a cell may have altered in place, as `model.fit(X, y)` and `X["a"] = 1` do."""
+    acting = [part for part in cell.statements if not isinstance(part, DEFINITIONS)]
+    nodes = [node for statement in acting for node in ast.walk(statement)]
+    targets: list[ast.expr] = [
+        node
+        for node in nodes
+        if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store)
+    ]
+    for call in (
+        node.value for node in nodes if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    ):
+        if isinstance(call.func, ast.Attribute):
+            targets.append(call.func)
+        elif getattr(call.func, "id", "") not in ("print", "display"):
+            targets += call.args
+    return set().union(*map(_names_read, targets))

@@ -1,0 +1,59 @@
+"""One learner in one course. Without a workspace, their progress lasts as long as the command."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from checker.course.layout import Course, Stage
+from checker.errors import Fault, UsageError
+from checker.learn.progress import Progress
+from checker.learn.workspace import Workspace
+
+
+class Learner:
+    def __init__(self, course: Course, workspace: Workspace | None) -> None:
+        self.course = course
+        self.workspace = workspace
+        self._unsaved = Progress()
+
+    @property
+    def progress(self) -> Progress:
+        """Read anew each time, for another terminal may have changed it."""
+        return self.workspace.read() if self.workspace else self._unsaved
+
+    @contextmanager
+    def changing(self) -> Iterator[Progress]:
+        if self.workspace:
+            with self.workspace.changing() as progress:
+                yield progress
+        else:
+            yield self._unsaved
+
+    def stage(self, key: str | int | None = None) -> Stage:
+        """The named stage, else the current one; when all pass, the last."""
+        if not self.course.stages:
+            raise Fault(f"{self.course.root} has no stages. Add one with: check author new SLUG")
+        if key is not None:
+            return self.course.stage(key)
+        return self.progress.current(self.course) or self.course.stages[-1]
+
+    @property
+    def script(self) -> Path:
+        """The learner's own file, as seen from the current folder."""
+        name = self.course.settings.script
+        return Path(os.path.relpath(self.workspace.root / name) if self.workspace else name)
+
+    def work(self, path: Path | None) -> Path:
+        """What to check: the given path, else the learner's own file."""
+        if path or self.script.is_file():
+            return path or self.script
+        raise UsageError(
+            f"There is no {self.script} here to check. To begin, run: check start\n"
+            "Or give the path of your work, as in: check stage 1 PATH"
+        )
+
+    def owning(self, path: Path, script: str) -> "Learner":
+        """Whose progress a check of `script`, found at `path`, is: this learner's only if it is their own file."""
+        checked = path / script if path.is_dir() else path
+        return self if checked.resolve() == self.script.resolve() else Learner(self.course, None)

@@ -1,0 +1,66 @@
+"""How far a learner has come."""
+
+from msgspec import Struct, field
+
+from checker.course.layout import Course, Stage
+from checker.result import CaseResult, Result, StageResult
+
+FORMAT = 1
+
+
+class Standing(Struct, omit_defaults=True):
+    """Where the learner stands with one stage."""
+
+    score: int | None = None  # in the last whole check
+    passed: bool = False  # likewise
+    broken: bool = False  # by a later edit; undoing that edit is enough to pass again
+    earned: bool = False  # it has passed at some time
+    hints: int = 0
+    failure: CaseResult | None = None
+
+    @property
+    def done(self) -> bool:
+        return self.passed and not self.broken
+
+
+class Progress(Struct):
+    format: int = FORMAT
+    course: str | None = None  # its folder, unless it is the one that would be used here anyway
+    stages: dict[str, Standing] = field(default_factory=dict)  # by slug, which outlasts a renumbering
+
+    def of(self, stage: Stage | StageResult) -> Standing:
+        return self.stages.get(stage.slug) or Standing()
+
+    def current(self, course: Course) -> Stage | None:
+        """The first stage that does not pass, or None once they all do."""
+        return next((stage for stage in course.stages if not self.of(stage).done), None)
+
+    def record(self, result: Result) -> None:
+        for stage in result.stages:
+            standing = self._keep(stage)
+            standing.failure = _first_failure(stage)
+            if result.obstacle and standing.passed:
+                standing.broken = True  # a half-typed line must not cost a check of every stage
+            else:
+                standing.score, standing.passed, standing.broken = stage.score, stage.passed, False
+                standing.earned |= stage.passed
+
+    def confirm(self, stages: list[Stage], calls: Result) -> None:
+        """Take in a check of passed stages that left out their programs, and so any stage with no calls."""
+        failures = {stage.slug: _first_failure(stage) for stage in calls.stages}
+        for stage in stages:
+            standing = self._keep(stage)
+            if standing.passed:
+                standing.failure = failures.get(stage.slug)
+                standing.broken = standing.failure is not None
+
+    def take_hint(self, stage: Stage) -> None:
+        standing = self._keep(stage)
+        standing.hints = min(standing.hints + 1, len(stage.hints))
+
+    def _keep(self, stage: Stage | StageResult) -> Standing:
+        return self.stages.setdefault(stage.slug, Standing())
+
+
+def _first_failure(stage: StageResult) -> CaseResult | None:
+    return next((case for case in stage.cases if case.failed), None)

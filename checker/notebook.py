@@ -1,0 +1,74 @@
+"""Check from inside a notebook: `from checker.notebook import check`, and then `check(1)`.
+
+A worker runs these cells too, this import included, so all that is heavy is imported inside the call.
+"""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from checker.errors import CheckError, UsageError
+
+WIDTH = 88
+
+
+def check(stage: int | str | None = None, course: str | Path | None = None) -> None:
+    """Check what this notebook has defined and printed so far, and show the result under the cell.
+
+    `stage` is a number or a slug; in a workspace it defaults to the stage that you are at.
+    `course` is a course's folder, as for `check --course`.
+    """
+    if _in_a_worker():
+        return
+    try:
+        _check(stage, Path(course) if course else None)
+    except CheckError as error:
+        print(error, file=sys.stderr)
+
+
+def _check(key: int | str | None, named: Path | None) -> None:
+    from IPython.core.getipython import get_ipython
+
+    from checker.cli.course_option import CourseOption
+    from checker.learn.history import from_history
+    from checker.run.launcher import Launcher
+
+    shell: Any = get_ipython()
+    if not shell:
+        raise UsageError("This call is for a notebook. To check a script, run in a terminal: check stage")
+    learner = CourseOption(named).learner()
+    stage = learner.stage(key)
+    submission = from_history(*_history(shell), Path.cwd())
+    with Launcher(learner.course, submission=submission) as launcher:
+        from checker.cli.keeping import keep
+        from checker.cli.live import Live
+        from checker.judge.check import check
+        from checker.learn.gallery import Gallery
+        from checker.render.text import Text
+
+        gallery = Gallery(learner.course, figures=False)  # the notebook shows them already
+        result = check(learner.course, [stage], submission, launcher, observer=gallery)
+        live = Live(learner.course, submission, Text(WIDTH, color=True), print)
+        live.finished(result.stages[0])
+        live.conclude(result)
+        keep(learner, [stage], result, submission, launcher, err=False)
+    for plot in gallery.plots(stage):
+        shell.display_pub.publish({"text/html": plot.html, "text/plain": plot.caption})
+
+
+def _history(shell: Any) -> tuple[dict[int, str], dict[int, int]]:
+    """Each cell's text, and the line at which it raised if it did, by execution count."""
+    import click
+
+    history = shell.history_manager
+    cells = {number: text for _, number, text in history.get_range(raw=True)}
+    failed_at = {}
+    for number, error in getattr(history, "exceptions", {}).items():  # IPython 8 keeps none
+        line = re.search(rf"In\s?\[{number}\], line (\d+)", click.unstyle("".join(error["traceback"])))
+        failed_at[number] = int(line[1]) if line else 1
+    return cells, failed_at
+
+
+def _in_a_worker() -> bool:
+    return bool(getattr(sys.modules["__main__"], "__submission__", False))
