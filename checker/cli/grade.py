@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     "--column", metavar="TITLE", help="The gradebook's column, if it has several that could be meant."
 )
 @click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler.")
+@click.option(
+    "--ungrouped", is_flag=True, help="Take each file or folder as a submission, whatever its name."
+)
 @click.option("--regrade", is_flag=True, help="Check unchanged submissions again too.")
 @click.option(
     "--sandbox/--no-sandbox", default=True, help="With no sandbox, learners' code can do all that you can."
@@ -47,6 +50,7 @@ def grade(
     gradebook: Path | None,
     column: str | None,
     cluster: str | None,
+    ungrouped: bool,
     regrade: bool,
     sandbox: bool,
 ) -> None:
@@ -73,6 +77,7 @@ def grade(
         cluster=cluster,
         sandbox=sandbox,
         regrade=regrade,
+        ungrouped=ungrouped,
         progress=progress,
     ).run()
     click.echo("\n".join(summary(outcome, out)))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from msgspec import Struct
@@ -41,12 +41,12 @@ def recognise(items: list[str], records: dict[str, Record]) -> tuple[str, list[E
         system, entries = "Gradescope", _gradescope(items, records)
     elif groups := _groups(items, MOODLE.fullmatch):
         system, entries = "Moodle", [_moodle(group) for group in groups]
-    elif groups := _groups(items, _canvas_name):
+    elif (groups := _groups(items, _canvas_name)) and not _one_prefix(groups):
         system, entries = "Canvas", [_canvas(group) for group in groups]
     else:
         system, entries = "", []
     known = {item for entry in entries for item in (*dict(entry.items), *entry.replaced)}
-    entries += [_plain(item) for item in items if item not in known]
+    entries += [plain(item) for item in items if item not in known]
     return system, sorted(entries, key=lambda entry: (entry.name.casefold(), entry.name))
 
 
@@ -59,17 +59,22 @@ def _canvas_name(item: str) -> re.Match[str] | None:
     return CANVAS_ANONYMOUS.fullmatch(item) or CANVAS.fullmatch(item)
 
 
-def _groups(items: list[str], parse: Callable[[str], re.Match[str] | None]) -> Iterable[list[re.Match[str]]]:
+def _groups(items: list[str], parse: Callable[[str], re.Match[str] | None]) -> list[list[re.Match[str]]]:
     """The items by learner. A few names of the right shape among many others are chance."""
     matches = [match for item in sorted(items) if (match := parse(item))]
     groups = defaultdict(list)
     if 2 * len(matches) >= len(items):
         for match in matches:
             groups[match["who"], match["id"]].append(match)
-    return groups.values()
+    return list(groups.values())
 
 
-def _plain(item: str) -> Entry:
+def _one_prefix(groups: list[list[re.Match[str]]]) -> bool:
+    """hw_2027_01_ada.py and hw_2027_01_bo.py are not one learner's: Canvas numbers each upload."""
+    return len(groups) == 1 and len({match["upload"] for match in groups[0]}) < len(groups[0])
+
+
+def plain(item: str) -> Entry:
     return Entry(
         name=item,
         key=f"file:{item}",

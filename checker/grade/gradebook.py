@@ -28,6 +28,10 @@ class Gradebook(Struct):
     people: list[Person]
     out_of: str  # as written there; empty if the sheet does not say
 
+    @property
+    def title(self) -> str:
+        return self.sheet.rows[self.sheet.top][self.column].strip()
+
 
 def read_gradebook(path: Path, title: str | None) -> Gradebook:
     sheet = read_sheet(
@@ -35,7 +39,13 @@ def read_gradebook(path: Path, title: str | None) -> Gradebook:
         lambda rows: _is_canvas(rows) or _is_moodle(rows),
         "Canvas's columns Student and ID, or the Identifier column of Moodle's grading worksheet",
     )
-    return (_canvas if _is_canvas(sheet.rows[sheet.top :]) else _moodle)(path, sheet, title)
+    book = (_canvas if _is_canvas(sheet.rows[sheet.top :]) else _moodle)(path, sheet, title)
+    if book.out_of and number(book.out_of) is None:
+        raise UsageError(
+            f"In {path}, '{book.title}' is out of '{book.out_of}', which is not a plain number of points. "
+            "Mend that cell, or choose another --column."
+        )
+    return book
 
 
 def fill(book: Gradebook, rows: list[Row], remark: Callable[[str, str], None]) -> str:
@@ -71,7 +81,7 @@ def fill(book: Gradebook, rows: list[Row], remark: Callable[[str, str], None]) -
             case several:
                 names_ = ", ".join(row.entry.name for row in several)
                 remark("Has several submissions, so left as it was", f"{person.label}: {names_}")
-    said = f"{filled} filled in under '{book.sheet.rows[book.sheet.top][book.column]}'"
+    said = f"{filled} filled in under '{book.title}'"
     out_of = number(book.out_of)
     return said + (
         f", scaled from {rows[0].max_score} to {out_of:g} points"
@@ -112,7 +122,10 @@ def _canvas(path: Path, sheet: Sheet, title: str | None) -> Gradebook:
         if fold(cells[0]) == "points possible":
             book.out_of = cells[column].strip()
         elif cells[0].strip() or cells[1].strip():
-            names = {f"canvas:{fold(cells[1])}", *(fold(cells[index]) for index in identity)}
+            names = {
+                f"canvas:{fold(cells[1]).removesuffix('.0')}",
+                *(fold(cells[index]) for index in identity),
+            }
             book.people.append(Person(cells[0] or cells[1], names - {""}, cells))
     return book
 
@@ -127,8 +140,9 @@ def _moodle(path: Path, sheet: Sheet, title: str | None) -> Gradebook:
         [header.index("grade")] if title is None and "grade" in header else columns,
         columns,
     )
-    # Moodle puts the maximum just after the grade.
-    maximum = header.index("maximum grade") if "maximum grade" in header else column + 1
+    maximum = column + 1  # where Moodle puts it, whatever it is called
+    if "grade" in header:
+        maximum = header.index("maximum grade") if "maximum grade" in header else len(header)
     book = Gradebook(sheet, column, [], "")
     for _, cells in sheet.body():
         if participant := PARTICIPANT.fullmatch(cells[0].strip()):

@@ -45,6 +45,7 @@ class Job(Struct, kw_only=True):
     cluster: str | None
     sandbox: bool
     regrade: bool
+    ungrouped: bool
     progress: Progress
 
     def run(self) -> Outcome:
@@ -56,7 +57,7 @@ class Job(Struct, kw_only=True):
         output.require_room(inputs)
         left_out = [output.folder, course.root, *inputs[1:]]
         with (
-            open_source(self.source, course.settings.script, left_out) as source,
+            open_source(self.source, course.settings.script, left_out, self.ungrouped) as source,
             open_store(output.store) as store,
         ):
             points = {stage.number: stage.points for stage in course.stages}
@@ -79,11 +80,11 @@ class Job(Struct, kw_only=True):
         return Outcome(overview, source.system, checking.reused, filled)
 
     def _pool(self, inputs: list[Path]) -> Pool:
+        private = [*inputs, *self.output.written, self.output.overrides]
         if self.cluster:
             from checker.grade.cluster import Cluster
 
-            return Cluster(self.course, self.stages, self.sandbox, self.cluster, self.jobs)
-        private = [*inputs, *self.output.written, self.output.overrides]
+            return Cluster(self.course, self.stages, self.sandbox, private, self.cluster, self.jobs)
         return Local(self.course, self.stages, self.sandbox, private, self.jobs or cores())
 
     def _write_reports(

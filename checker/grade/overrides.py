@@ -34,10 +34,11 @@ def read_overrides(
         f"the columns {', '.join(COLUMNS)}",
     )
     header = sheet.header
-    if strange := [name for name in header if name and (name not in COLUMNS or header.count(name) > 1)]:
-        raise UsageError(
-            f"{path} has a column '{strange[0]}' too many. Its columns are {', '.join(COLUMNS)}."
-        )
+    if any(header.count(name) > 1 for name in COLUMNS) or (
+        "stage" not in header and set(header) - {"", *COLUMNS}
+    ):
+        # Were `stage` misspelt, each score would be taken for a total.
+        raise UsageError(f"{path} must have the columns {', '.join(COLUMNS)}, each once.")
     owners = _owners(entries)
     overrides: dict[str, list[Override]] = defaultdict(list)
     unknown = []

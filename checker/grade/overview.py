@@ -55,6 +55,8 @@ class Overview:
             self.look(NOT_GRADED, row.note, row)
         elif row.overrides:
             self.look("Overridden", row.note, row)
+        if row.entry.replaced:
+            self.look("Handed in again", f"Passed over: {', '.join(row.entry.replaced)}", row)
         for stage in self.stages:
             if score := row.stages.get(stage.number):
                 (self.full if score == stage.points else self.partial)[stage.number] += 1

@@ -93,5 +93,5 @@ def fold(cell: str) -> str:
 
 def number(cell: str) -> float | None:
     """Points, with either decimal mark. Three decimals might be thousands, and are not read."""
-    cell = cell.strip()
+    cell = fold(cell)
     return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,](\d\d?|\d{4,}))?", cell) else None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from checker.errors import Fault, UsageError
-from checker.grade.downloads import MOODLE, Entry, recognise
+from checker.grade.downloads import MOODLE, Entry, plain, recognise
 from checker.grade.gradescope import METADATA, read_records
 from checker.submission.files import (
     Refused,
@@ -71,8 +71,11 @@ class Archive:
 
 
 class Source:
-    def __init__(self, download: Folder | Archive) -> None:
+    def __init__(self, download: Folder | Archive, ungrouped: bool) -> None:
         self._download = download
+        if ungrouped:
+            self.system, self.entries = "", [plain(item) for item in sorted(download.items)]
+            return
         records = {}
         if METADATA in download.items:
             with download.open(METADATA) as stream:
@@ -90,14 +93,14 @@ class Source:
 
 
 @contextmanager
-def open_source(path: Path, script: str, left_out: list[Path]) -> Iterator[Source]:
+def open_source(path: Path, script: str, left_out: list[Path], ungrouped: bool) -> Iterator[Source]:
     """`left_out` are the instructor's own files and folders, which may lie among the submissions."""
     with ExitStack() as stack:
         try:
             if path.is_dir():
-                source = Source(Folder(path, left_out))
+                source = Source(Folder(path, left_out), ungrouped)
             else:
-                source = Source(Archive(stack.enter_context(zipfile.ZipFile(path)), script))
+                source = Source(Archive(stack.enter_context(zipfile.ZipFile(path)), script), ungrouped)
         except (zipfile.BadZipFile, zlib.error, UnicodeError, RuntimeError) as error:
             raise UsageError(
                 f"{path} is neither a folder nor a whole zip ({error}). For one file, run: check all FILE"

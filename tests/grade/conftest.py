@@ -8,6 +8,7 @@ import time
 import zipfile
 from pathlib import Path
 
+import psutil
 import pytest
 
 RIGHT = "def double(x):\n    return 2 * x\n\n\ndef square(x):\n    return x * x\n"
@@ -109,12 +110,13 @@ class Classroom:
             files[f"learner-{at:03}.{suffix}"] = content
         return self.write("class", files)
 
-    def wait_until_stored(self, run, results):
-        """Each result adds two or three pages to SQLite's log."""
+    def pause_once_stored(self, run, results):
+        """Stop a run midway. Each result adds two or three pages to SQLite's log."""
         log = self.out / "results.db-wal"
         while not (log.exists() and log.stat().st_size > (results + 5) * 3 * 4096):
             assert run.poll() is None, run.stdout.read()
             time.sleep(0.02)
+        psutil.Process(run.pid).suspend()
 
 
 @pytest.fixture

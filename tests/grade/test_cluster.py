@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
 
 
 @pytest.fixture
@@ -34,7 +34,10 @@ def cluster(tmp_path):
         dask("scheduler", "--port", 0, "--scheduler-file", tmp_path / "scheduler.json")
         address = until(lambda: json.loads((tmp_path / "scheduler.json").read_text())["address"])
         options = ["--nthreads", 1, "--no-nanny", "--local-directory"]
-        yield address, [dask("worker", address, *options, tmp_path / name) for name in ("w1", "w2")]
+        workers = [dask("worker", address, *options, tmp_path / name) for name in ("w1", "w2")]
+        with distributed.Client(address) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, workers
 
 
 def until(ready):
@@ -48,7 +51,7 @@ def until(ready):
 
 def test_the_same_grades_though_a_worker_is_killed(room, cluster):
     address, (doomed, survivor) = cluster
-    source = room.mixed(80)
+    source = room.mixed(120)
     reference = room.course / "solution/sums.py"
     room.write("class", {"thief.py": f"exec(open({str(reference)!r}).read())"})
     room.grade(source)
@@ -57,9 +60,11 @@ def test_the_same_grades_though_a_worker_is_killed(room, cluster):
     room.out = room.folder / "far"
     with room.start(source, "--cluster", address) as run:
         until(lambda: len(list(room.folder.glob("w?/**/course-*/fixtures"))) == 2)
-        assert not list(room.folder.glob("w?/**/sums.py"))
-        room.wait_until_stored(run, 5)
+        room.pause_once_stored(run, 5)
         doomed.kill()
+        finished, sent = (room.out / "grades.csv").exists(), list(room.folder.glob("w?/**/solution"))
+        psutil.Process(run.pid).resume()
+        assert (finished, sent) == (False, [])
         assert run.wait() == 0, run.stdout.read()
     assert room.rows() == expected
     # Once the run is over, a worker keeps neither the course nor a fork server.

@@ -156,9 +156,17 @@ def test_what_is_no_class_is_named_and_nothing_is_written(room):
     assert not room.out.exists()
 
 
-def test_a_few_names_like_canvas_s_are_chance():
-    system, entries = recognise(["hw_1_2_a.py", "hw_1_2_b.py", "ada.py", "bo.py", "cy.py"], {})
-    assert (system, len(entries)) == ("", 5)
+@pytest.mark.parametrize(
+    ("names", "options"),
+    [
+        (["hw_1_2_a.py", "hw_1_3_b.py", "ada.py", "bo.py", "cy.py"], []),
+        (["hw_2027_01_ada.py", "hw_2027_01_bo.py"], []),
+        (["hw_1_2_ada.py", "hw_1_3_bo.py"], ["--ungrouped"]),
+    ],
+)
+def test_names_that_only_look_like_canvas_s(room, names, options):
+    room.grade(room.write("class", dict.fromkeys(names, room.right)), *options)
+    assert list(room.rows()) == sorted(names)
 
 
 PIECES = [

@@ -44,6 +44,7 @@ def test_canvas_as_downloaded_and_as_saved_again(room):
     source = room.write("class", files)
     blank, filled = CANVAS.format("", "2"), CANVAS.format("10", "7.5")
     assert "It has: 'Quiz (7)', 'Sums (8)'" in fill(room, source, blank, code=2)
+    assert "out of '(read only)'" in fill(room, source, blank, "--column", "Final Score", code=2)
     assert not room.out.exists()
     for title, form in [
         ("", (",", "utf-8")),

@@ -25,9 +25,10 @@ def test_a_class_of_300_is_the_same_with_two_jobs_and_with_one_that_was_killed(r
 
     room.out = room.folder / "again"
     with room.start(source, "--jobs", "1") as run:
-        room.wait_until_stored(run, 30)
-        assert "Another run" in room.grade(source, code=2).stderr
+        room.pause_once_stored(run, 30)
+        second = room.check(*room.arguments(source))
         run.kill()
+    assert (second.returncode, second.stderr[:11]) == (2, "Another run")
     assert not (room.out / "grades.csv").exists()
     unchanged = re.search(r"(\d+) unchanged", room.grade(source, "--jobs", 1).stdout)
     assert 20 <= int(unchanged[1]) < 300
