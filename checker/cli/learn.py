@@ -138,7 +138,7 @@ def hint(option: CourseOption, key: str | None, every: bool) -> None:
     learner = screens.learner
     stage = learner.stage(key)
     click.echo(screens.next_hint(stage, every))
-    if not every and learner.progress.of(stage).hints < len(stage.hints):
+    if len(learner.progress.of(stage).hints) < len(stage.hints):
         again = f"check hint {stage.number}"
         click.echo(
             f"\none more: {again}" if learner.workspace else f"\nall of them: {again} --all\n{NO_WORKSPACE}"

@@ -46,15 +46,15 @@ class Screens:
     def next_hint(self, stage: Stage, every: bool = False) -> str:
         """The last failure, and then the hints so far with one more."""
         with self.learner.changing() as progress:
-            progress.take_hint(stage)
+            progress.take_hint(stage, every)
         hints = stage.hints
-        shown = hints if every else hints[: progress.of(stage).hints]
+        shown = [hints[index] for index in progress.of(stage).hints]
         parts = [self.heading(stage), *self.failure(stage, "Start from what failed in your last check:")]
         parts += [
             self._markdown(f"**Hint {number} of {len(hints)}**\n\n{hint}").replace("\n\n", "\n", 1)
             for number, hint in enumerate(shown, 1)
         ]
-        if shown == hints:
+        if len(shown) == len(hints):
             parts.append("That was the last hint." if hints else "This stage has no hints.")
         return "\n\n".join(parts)
 

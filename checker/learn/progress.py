@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from checker.course.layout import Course, Stage
+from checker.learn.hints import hint_order
 from checker.result import CaseResult, Result, StageResult
 
 FORMAT = 1
@@ -15,7 +16,7 @@ class Standing(Struct, omit_defaults=True):
     passed: bool = False  # likewise
     broken: bool = False  # by a later edit; undoing that edit is enough to pass again
     earned: bool = False  # it has passed at some time
-    hints: int = 0
+    hints: list[int] = field(default_factory=list)  # those given so far, by their place in hints.md
     failure: CaseResult | None = None
 
     @property
@@ -54,9 +55,11 @@ class Progress(Struct):
                 standing.failure = failures.get(stage.slug)
                 standing.broken = standing.failure is not None
 
-    def take_hint(self, stage: Stage) -> None:
+    def take_hint(self, stage: Stage, every: bool) -> None:
         standing = self._keep(stage)
-        standing.hints = min(standing.hints + 1, len(stage.hints))
+        order = hint_order(stage, standing.failure.name if standing.failure else "")
+        given = [index for index in standing.hints if index in order]  # the course may have lost some
+        standing.hints = given + [index for index in order if index not in given][: None if every else 1]
 
     def _keep(self, stage: Stage | StageResult) -> Standing:
         return self.stages.setdefault(stage.slug, Standing())
