@@ -41,11 +41,11 @@ def verify(course: Course, stages: list[Stage], seeds: int = 0, mutate: bool = F
 
 def _verify_answers(answers: Answers, step: Step) -> None:
     step.count(sum(len(each.expected.cases) for each in answers.fixtures), "case")
-    # Mistakes cannot be told from a reference that has no one answer.
+    # Nothing can be compared with a reference that has no one answer.
     if fixtures.verify_reference(answers, step):
         mistakes.verify_mistakes(answers, step)
-    task.verify_quoted_answers(answers, step)
-    step.faults += fixtures.stale(answers)
+        step.faults += fixtures.stale(answers)
+        task.verify_quoted_answers(answers, step)
 
 
 def _call_the_reference(root: Path, name: str) -> Step:
