@@ -43,6 +43,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     training: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)
     preload: list[str] = field(default_factory=list)
+    defer: dict[str, list[str]] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)
     limits: Limits = field(default_factory=Limits)
     explanations: list[Explanation] = field(default_factory=list)

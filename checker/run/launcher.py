@@ -62,8 +62,8 @@ class Launcher:
         submission: Submission | None = None,
     ) -> None:
         self.course = course
-        self.warm = warm
-        self.preload = [name for name in course.settings.preload if warm or _names(submission, name)]
+        self.warm = warm and process.can_fork()
+        self.preload = [name for name in course.settings.preload if self.warm or _names(submission, name)]
         self.private = _private(course, private) if sandbox else None
         self.server: subprocess.Popen[bytes] | None = None
         self.used = False
@@ -111,8 +111,9 @@ class Launcher:
         start = Start(
             course=str(self.course.root),
             folder=str(self.folder),
-            preload=self.preload if control is not None or self.private else [],
-            warm=self.warm and control is not None,
+            preload=self.preload,
+            defer={} if self.warm else self.course.settings.defer,
+            warm=self.warm,
             private=self.private,
             control=control,
         )

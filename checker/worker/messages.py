@@ -23,6 +23,7 @@ class Start(Struct, kw_only=True):
     course: str
     folder: str  # the launcher's temporary folder
     preload: list[str]
+    defer: dict[str, list[str]]
     warm: bool
     private: list[str] | None  # what the sandbox must hide; None for no sandbox
     control: int | None  # the socket of a fork server; None for a single worker

@@ -15,6 +15,7 @@ import msgspec
 from checker.course.modules import import_from_course
 from checker.errors import Fault
 from checker.worker import pictures
+from checker.worker.deferring import deferring
 from checker.worker.main import work
 from checker.worker.messages import Ready, Start, receive, send
 
@@ -42,9 +43,10 @@ def main() -> None:
 def _prepare(start: Start, course: Path) -> Callable[[Path], None] | None:
     pictures.install()
     rules = import_from_course(course, "rules") if (course / "stages" / "rules.py").exists() else None
-    for name in start.preload:
-        with contextlib.suppress(ImportError):  # a submission that needs it will be told
-            importlib.import_module(name)
+    with deferring(start.defer):
+        for name in start.preload:
+            with contextlib.suppress(ImportError):  # a submission that needs it will be told
+                importlib.import_module(name)
     if start.warm:
         for folder in sorted((course / "stages").glob("*/cases.py")):
             with contextlib.suppress(Fault):  # reported by the worker that needs this stage
