@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from checker.course.layout import Course, Stage
+from checker.errors import UsageError
 from checker.grade.grader import Grader, Task
 from checker.grade.store import Checked
 from checker.run.launcher import Launcher
@@ -16,8 +17,12 @@ class Local:
     def __init__(
         self, course: Course, stages: list[Stage], sandbox: bool, private: list[Path], jobs: int
     ) -> None:
+        try:
+            launcher = Launcher(course, sandbox=sandbox, private=private, warm=True)
+        except UsageError as error:
+            raise UsageError(f"{error}\nIf you trust every submission, give --no-sandbox.") from None
         self._stack = ExitStack()
-        launcher = self._stack.enter_context(Launcher(course, sandbox=sandbox, private=private, warm=True))
+        self._stack.enter_context(launcher)
         self._grader = Grader(course, stages, launcher)
         self._threads = ThreadPoolExecutor(jobs)
         self._jobs = jobs
