@@ -87,14 +87,20 @@ class Answers:
             for attempt in attempts:
                 case, value = attempt.case, attempt.answer.value
                 if attempt.trouble:
-                    why = Explainer(self.course, submissions[variant]).trouble(attempt.trouble).lines
-                    who = "the reference" if variant == PLAIN else f"the variant {variant}"
-                    heading = f"{fixtures.source}: {who} in {self.course.solution} fails '{case.name}'."
-                    raise Fault("\n".join([heading, *(f"    {line}" for line in why)]))
+                    raise self._failure(fixtures, variant, case, attempt.trouble)
                 if variant == PLAIN:
                     case.expected = value
                 elif difference(case, rounded(case.expected, case.digits), value):
                     case.variants[variant] = value
+
+    def _failure(self, fixtures: Fixtures, variant: str, case: CaseFixture, trouble: Trouble) -> Fault:
+        where = trouble.in_course or fixtures.source
+        if trouble.kind == "exception" and not trouble.frames:
+            return Fault(f"{where}: {trouble.error}: {trouble.text}")
+        why = Explainer(self.course, self.submission(None, variant)).trouble(trouble).lines
+        who = "the reference" if variant == PLAIN else f"the variant {variant}"
+        heading = f"{where}: {who} in {self.course.solution} fails '{case.name}'."
+        return Fault("\n".join([heading, *(f"    {line}" for line in why)]))
 
 
 def ask(session: Session, fixtures: Fixtures, case: CaseFixture) -> Attempt:

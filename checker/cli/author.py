@@ -1,6 +1,7 @@
 """`check author`: write a course, and prove it."""
 
 import os
+from collections.abc import Sized
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from checker.cli.course_option import CourseOption
 from checker.errors import Fault, UsageError
 
 if TYPE_CHECKING:
-    from checker.course.layout import Course
+    from checker.course.layout import Course, Stage
 
 
 @click.group()
@@ -76,7 +77,7 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
         raise UsageError("This copy of the course has no reference, so there is nothing to verify.")
     if not course.stages:
         raise UsageError("This course has no stages yet. Add one with: check author new SLUG")
-    for step in verify(course, course.select(stages), seeds or 0, mutants):
+    for step in verify(course, course.select(stages), _plots, seeds or 0, mutants):
         found = [fault.replace(f"{course.root}{os.sep}", "") for fault in dict.fromkeys(step.faults)]
         mark = click.style("✗", fg="red") if found else click.style("✓", fg="green")
         click.echo(f"{mark} {step.subject}{': ' * bool(step.covered)}{', '.join(step.covered)}")
@@ -99,6 +100,12 @@ def export(option: CourseOption, kind: str, out: Path) -> None:
 
     getattr(student if kind == "student" else bundles, f"export_{kind}")(option.load(), out)
     _say(f"Wrote {out}")
+
+
+def _plots(course: "Course", stage: "Stage") -> Sized:
+    from checker.learn.gallery import Gallery
+
+    return Gallery(course).plots(stage)
 
 
 def _own_course(option: CourseOption) -> "Course":

@@ -74,6 +74,7 @@ class Trouble(Struct):
     frames: list[Frame] = field(default_factory=list)  # the learner's only, outermost first
     library: str | None = None  # the package that the last of those frames called into
     found: list[str] = field(default_factory=list)  # the names that exist, where one is missing
+    in_course: str = ""  # the course's last line that it passed through; only an author is told
 
 
 class Dropped(Struct):

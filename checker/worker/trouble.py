@@ -28,6 +28,9 @@ def describe(error: BaseException, root: Path) -> Trouble:
         trouble.found = [text(name) for name in error.found[:200]]
     prefix = f"{root}{os.sep}"
     stack = list(traceback.walk_tb(error.__traceback__))
+    for frame, line in stack:
+        if str(frame.f_globals.get("__name__")).startswith("stages."):
+            trouble.in_course = text(f"{frame.f_code.co_filename}:{line}")
     own = [at for at, (frame, _) in enumerate(stack) if frame.f_code.co_filename.startswith(prefix)]
     if own:
         summaries = traceback.extract_tb(error.__traceback__, limit=own[-1] + 1)

@@ -25,6 +25,13 @@ def test_a_failed_build_loses_nothing(check, kmeans, edit, contents):
     assert contents(kmeans) == before
 
 
+def test_an_error_inside_a_case_is_reported_with_its_line(check, kmeans, edit):
+    edit(kmeans / "stages/01-assign/hidden.py", "far_points.to_numpy()[6:]", "far_points.to_array()[6:]")
+    done = check("author", "build", 1, cwd=kmeans)
+    assert done.returncode == 3
+    assert "hidden.py:18: AttributeError" in done.stderr
+
+
 def test_files_as_windows_and_spreadsheets_save_them(check, kmeans):
     for path in [*kmeans.glob("stages/**/*.*"), *kmeans.glob("solution/*.py"), *kmeans.rglob("*.json")]:
         path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")

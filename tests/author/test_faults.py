@@ -112,12 +112,22 @@ def test_what_is_not_repeatable(check, kmeans, edit, file, old, new):
     assert "stages/01-assign/cases.py: the reference is not repeatable" in done.stdout
 
 
+BROKEN_PLOT = """from checker.plots import plot
+
+@plot
+def centres(figure, one_round):
+    figure.scatter(one_round.expected)
+"""
+
+
 def test_a_broken_file_is_reported_with_its_line(check, kmeans, edit):
     edit(kmeans / "stages/01-assign/cases.py", "12, 2))", "12, 2)")
     edit(kmeans / "stages/02-fit/mistakes.py", "class AssignedOnce(KMeans)", "class AssignedOnce(Kmeans)")
     edit(kmeans / "stages/02-fit/evidence.py", "model.fit(points)", "model.train(points)")
+    (kmeans / "stages/02-fit/plots.py").write_text(BROKEN_PLOT)
     done = check("author", "verify", cwd=kmeans)
     assert done.returncode == 3
+    assert "stages/02-fit/plots.py:5: AttributeError" in done.stdout
     assert "stages/01-assign/cases.py:8: SyntaxError" in done.stdout
     assert "stages/02-fit/mistakes.py:29: NameError" in done.stdout
     assert "stages/02-fit/evidence.py:15: AttributeError" in done.stdout

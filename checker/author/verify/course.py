@@ -2,7 +2,7 @@
 
 import multiprocessing
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,10 +15,13 @@ from checker.author.workshop import Workshop
 from checker.course.layout import Course, Stage, load_course
 from checker.errors import Fault
 
+Draw = Callable[[Course, Stage], Sized]
 
-def verify(course: Course, stages: list[Stage], seeds: int = 0, mutate: bool = False) -> Iterator[Step]:
+
+def verify(course: Course, stages: list[Stage], draw: Draw, seeds: int, mutate: bool) -> Iterator[Step]:
+    """`draw` gives a stage's plots. It must be a top-level function, for another process calls it."""
     with Workshop(course) as workshop, _second_process() as beside:
-        jobs = [beside.submit(_call_the_reference, course.root, stage.name) for stage in stages]
+        jobs = [beside.submit(_verify_by_import, course.root, stage.name, draw) for stage in stages]
         answered = []
         for stage, job in zip(stages, jobs, strict=True):
             step = Step(f"Stage {stage.number} · {stage.slug}")
@@ -48,7 +51,7 @@ def _verify_answers(answers: Answers, step: Step) -> None:
         task.verify_quoted_answers(answers, step)
 
 
-def _call_the_reference(root: Path, name: str) -> Step:
+def _verify_by_import(root: Path, name: str, draw: Draw) -> Step:
     course, step = load_course(root), Step(name)
     parts: list[Callable[[Course, Stage, Step], None]] = [
         evidence.verify_evidence,
@@ -58,6 +61,8 @@ def _call_the_reference(root: Path, name: str) -> Step:
     for part in parts:
         with step.collecting():
             part(course, course.stage(name), step)
+    with step.collecting():
+        step.count(len(draw(course, course.stage(name))), "plot")
     return step
 
 
