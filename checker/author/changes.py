@@ -60,7 +60,8 @@ def altered(
         if result is None and (change is mistake or mistake is None):
             wanted = getattr(change.declared, "old", change.declared.__base__)
             raise Fault(
-                f"{change.where}: the reference has no {wanted!r} in {change.inside or 'any file'}. Bring the change up to date."
+                f"{change.where}: the reference has no {wanted!r} in {change.inside or 'any file'}. "
+                "Bring the change up to date."
             )
         sources = result or sources
     return sources

@@ -29,7 +29,7 @@ def test_an_error_inside_a_case_is_reported_with_its_line(check, kmeans, edit):
     edit(kmeans / "stages/01-assign/hidden.py", "far_points.to_numpy()[6:]", "far_points.to_array()[6:]")
     done = check("author", "build", 1, cwd=kmeans)
     assert done.returncode == 3
-    assert "hidden.py:18: AttributeError" in done.stderr
+    assert "hidden.py:19: AttributeError" in done.stderr
 
 
 def test_files_as_windows_and_spreadsheets_save_them(check, kmeans):
