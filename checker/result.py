@@ -9,6 +9,9 @@ Status = Literal["passed", "failed", "error", "timeout", "skipped", "advice"]
 # Why a submission could not be run at all.
 Obstacle = Literal["empty", "ambiguous", "refused", "unreadable", "syntax"]
 
+# The `mistake` of a case that missed a name, where something like it was found.
+NEAR_NAME = "near-name"
+
 
 class CaseResult(Struct):
     name: str

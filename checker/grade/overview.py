@@ -1,6 +1,5 @@
 """What the class did as a whole, and what needs a person. It sees each result once and keeps none."""
 
-import re
 import statistics
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -13,6 +12,7 @@ from checker.errors import Fault
 from checker.grade.rows import Row
 from checker.grade.store import Checked, Grade
 from checker.judge.check import fixtures_of
+from checker.result import NEAR_NAME
 
 COMMONEST = 10
 OBSTACLES = {
@@ -21,8 +21,6 @@ OBSTACLES = {
     "refused": "Files refused",
     "unreadable": "Files that cannot be read",
 }
-# The judge's sentences about a name that is nearly right. Such work often deserves an override.
-NEAR_NAME = re.compile(r"(?m)^(Found \S+, but|\S+ is not written yet, or has|Your \S+ takes .* with \w+=).*")
 NOT_GRADED = "Not graded, through no fault of the learner's"
 
 
@@ -72,8 +70,8 @@ class Overview:
             return  # a person has looked
         if result.obstacle in OBSTACLES:
             self.look(OBSTACLES[result.obstacle], failed[0][1].message if failed else "", row)
-        if near := next(filter(None, (NEAR_NAME.search(case.message) for _, case in failed)), None):
-            self.look("Nearly the right name", near[0], row)
+        if near := next((case for _, case in failed if case.mistake == NEAR_NAME), None):
+            self.look("Nearly the right name", near.message.rpartition("\n")[2], row)
         if slow := next(
             (f"Stage {stage}: {case.name}" for stage, case in failed if case.status == "timeout"), None
         ):

@@ -7,8 +7,6 @@ from checker.course.fixtures import CaseFixture
 from checker.judge.compare import wrong_parts
 from checker.worker.messages import Answer
 
-RUNAWAY = ("timeout", "waiting", "memory", "output", "processes", "died")
-
 
 class Attempt:
     def __init__(self, case: CaseFixture, answer: Answer) -> None:

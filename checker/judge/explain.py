@@ -1,13 +1,16 @@
 """Put into words why the learner's code did not run to its end."""
 
-import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from checker.course.layout import Course
+from checker.judge import names
+from checker.result import NEAR_NAME
 from checker.submission.model import Submission
 from checker.worker.messages import Dropped, Frame, Trouble
+
+UNREADABLE = ("SyntaxError", "IndentationError", "TabError")
 
 
 @dataclass
@@ -35,10 +38,15 @@ class Explainer:
                 0, f"{name} is needed, but the statement that should define it did not finish."
             )
             return finding
-        if trouble.kind == "missing":
-            return Finding(("missing", trouble.text), [self._missing(trouble)])
-        if trouble.kind == "signature":
-            return Finding(("signature", trouble.text), [_signature(trouble)])
+        if trouble.kind in ("missing", "signature"):
+            code = self.submission.text(self.submission.script)
+            is_missing = trouble.kind == "missing"
+            says, near = (
+                names.missing(trouble, self.course.interface(), code)
+                if is_missing
+                else names.signature(trouble)
+            )
+            return Finding((trouble.kind, trouble.text), [says], mistake=NEAR_NAME if near else None)
         lines = [*self.traceback(frames), self._headline(trouble)]
         if trouble.kind == "exception":
             lines += (
@@ -92,27 +100,6 @@ class Explainer:
                 return ["", code.expand(known.say)]
         return []
 
-    def _missing(self, trouble: Trouble) -> str:
-        owner, _, name = trouble.text[:200].rpartition(".")
-        asked_for = self.course.interface()
-        strays = [found for found in trouble.found[:200] if found not in asked_for]
-        if near := _nearest(name, strays):
-            return f"Found {near}, but the task asks for {name}. Rename it: the name must match exactly."
-        if owner and name not in asked_for:
-            others = ", ".join(stray[:40] for stray in strays[:10])
-            return f"The model has no attribute {name} at this point." + (
-                f" It has: {others}." if others else ""
-            )
-        if not owner and (
-            classes := [stray[:60] for stray in strays if stray[:1].isupper() == name[:1].isupper()]
-        ):
-            return f"{name} is not written yet, or has another name. Found: {', '.join(classes[:5])}."
-        if owner and f"def {name}(self" in self.submission.text(self.submission.script):
-            return (
-                f"{name} is in your file, but is not a method of {owner}. Indent it like the other methods."
-            )
-        return f"{name} is not written yet."
-
 
 def _why_unset(trouble: Trouble, dropped: Iterable[Dropped]) -> tuple[str, Trouble] | None:
     """The name that a case missed, and what stopped the top-level statement that would have set it."""
@@ -122,26 +109,9 @@ def _why_unset(trouble: Trouble, dropped: Iterable[Dropped]) -> tuple[str, Troub
     name = undefined[1] if undefined else trouble.text if trouble.kind == "missing" else None
     dropped = list(dropped)
     for at, statement in reversed(list(enumerate(dropped))):
-        if name and (name in statement.names or ("*" in statement.names and "." not in name)):
+        # `import *`, or the import of a module that Python cannot read, might have given any name.
+        gives_any = "*" in statement.names or statement.trouble.error in UNREADABLE
+        if name and (name in statement.names or (gives_any and "." not in name)):
             earlier = _why_unset(statement.trouble, dropped[:at])
             return name, earlier[1] if earlier else statement.trouble
     return None
-
-
-def _signature(trouble: Trouble) -> str:
-    name, _, keyword = trouble.text[:200].partition(" ")
-    parameters = [found[:40] for found in trouble.found[:20]]
-    takes = f"Your {name} takes ({', '.join(parameters)})"
-    if keyword:
-        return f"{takes}, but the task calls it with {keyword}=. Give the parameter exactly that name."
-    return f"{takes}, which does not fit this call. Compare it with the task; a method's first parameter is self."
-
-
-def _nearest(name: str, names: list[str]) -> str | None:
-    def bare(word: str) -> str:
-        return word[:80].lower().replace("_", "")
-
-    by_bare = {bare(other): other[:80] for other in names}
-    close = difflib.get_close_matches(bare(name), by_bare, n=1, cutoff=0.75)
-    close = close or [other for other in by_bare if len(bare(name)) >= 4 and other.startswith(bare(name))]
-    return by_bare[close[0]] if close else None

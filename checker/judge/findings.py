@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from checker.course.fixtures import MistakeFixture
 from checker.judge import contrast
-from checker.judge.attempt import RUNAWAY, Attempt
+from checker.judge.attempt import Attempt
 from checker.judge.explain import Explainer, Finding
 from checker.judge.source import Source
 from checker.result import CaseResult, Status
-from checker.worker.messages import Frame
+from checker.worker.messages import RUNAWAY, Frame
 
 STATUS: dict[str, Status] = {
     "timeout": "timeout",

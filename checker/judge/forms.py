@@ -1,10 +1,11 @@
 """Ask a stage's cases, finding for each method the one calling form that suits it best."""
 
 from checker.course.fixtures import CaseFixture, Fixtures, FormFixture
-from checker.judge.attempt import RUNAWAY, Attempt
+from checker.judge.attempt import Attempt
 from checker.judge.diagnose import diagnose
 from checker.judge.variants import best_variant
 from checker.run.session import Session
+from checker.worker.messages import OUT_OF_TIME, RUNAWAY
 
 Choice = dict[str, FormFixture]
 
@@ -15,7 +16,7 @@ HASTE = 4
 def ask_all(session: Session, fixtures: Fixtures, choice: Choice) -> list[Attempt]:
     attempts: list[Attempt] = []
     for case in fixtures.calls:
-        slow = any(attempt.stopped_by("timeout", "waiting") for attempt in attempts)
+        slow = any(attempt.stopped_by(*OUT_OF_TIME) for attempt in attempts)
         attempts.append(_ask(session, fixtures, case, choice, HASTE if slow else 1))
     return attempts
 

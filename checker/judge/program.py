@@ -1,5 +1,6 @@
 """Decide what a program's run shows about one stage."""
 
+from collections import defaultdict
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 from checker.course.fixtures import CaseFixture, Fixtures
 from checker.course.layout import Stage
 from checker.judge import printed
+from checker.judge.attempt import Attempt
 from checker.judge.compare import difference, leaves
 from checker.run.session import ProgramRun, Session, setup_of
-from checker.worker.messages import Answer, Trouble
+from checker.worker.messages import OUT_OF_TIME, Answer, Trouble
 
 
 @dataclass
@@ -26,6 +28,20 @@ class Programs:
         self.session = session
         self.later = later  # every stage of the course that has a program case
         self._values: dict[tuple[Any, int], Any] = {}
+        self._endless: set[str] = set()
+
+    def stuck_in(self, attempts: list[Attempt]) -> str | None:
+        """A function that keeps the program from finishing: it ran out of time whenever a case called it."""
+        outcomes: dict[str, set[bool]] = defaultdict(set)
+        for attempt in attempts:
+            stuck = _timed_out_in(attempt.trouble)
+            for name in attempt.touched | set(stuck[:1]):
+                outcomes[name].add(name in stuck)
+        endless = sorted(name for name in outcomes if outcomes[name] == {True})
+        self._endless.update(endless)
+        # One that an earlier stage showed counts only if the script was seen to be stuck in it too.
+        endless += [name for name in _timed_out_in(self.session.loaded.stop) if name in self._endless]
+        return endless[0][:80] if endless else None
 
     def first_run(self, fixtures: Fixtures) -> Future[ProgramRun]:
         return self.session.program(self.session.first or fixtures)
@@ -51,7 +67,7 @@ class Programs:
     def _needs_own_run(self, run: ProgramRun, fixtures: Fixtures) -> bool:
         """A run on other data shows what shapes the program prints, but not whether its values are right."""
         if run.stop and not _is_an_ending(run.stop):
-            return run.stop.kind not in ("timeout", "waiting")
+            return run.stop.kind not in OUT_OF_TIME
         return self._value(run, fixtures) is not None and not self._moved_on(run, fixtures)
 
     def _value(self, run: ProgramRun, fixtures: Fixtures) -> Any:
@@ -84,6 +100,10 @@ def likeliest(stages: list[Fixtures], code: str) -> Fixtures | None:
         if isinstance(expected, dict) and any(key in code for key in expected):
             return fixtures
     return programs[0] if programs else None
+
+
+def _timed_out_in(trouble: Trouble | None) -> list[str]:
+    return [frame.function for frame in trouble.frames] if trouble and trouble.kind in OUT_OF_TIME else []
 
 
 def _case(fixtures: Fixtures) -> CaseFixture:

@@ -1,6 +1,5 @@
 """Judge and score one stage."""
 
-from collections import defaultdict
 from typing import Any
 
 from checker.course.fixtures import Fixtures, MistakeFixture
@@ -95,7 +94,7 @@ class StageCheck:
     def _judge_program(self, sound: bool) -> None:
         fixtures, case = self.fixtures, self.fixtures.program
         assert case
-        if endless := self._endless():
+        if endless := self.programs.stuck_in(self.attempts):
             message = f"Not waited for, because {endless} never finishes."
             self._add(CaseResult(case.name, "skipped", message), case.weight, earned=False)
             return
@@ -118,17 +117,6 @@ class StageCheck:
             earlier = f"check all --stages 1-{fixtures.stage.number - 1}"
             notes = ["", f"A mistake in an earlier stage would show here too. To find out, run: {earlier}"]
         self._record(attempt, variant, self.findings.result(attempt, variant, mistake, notes))
-
-    def _endless(self) -> str | None:
-        """A function that ran out of time whenever it was called."""
-        outcomes: dict[str, set[bool]] = defaultdict(set)
-        for attempt in self.attempts:
-            stuck = (
-                attempt.trouble.frames if attempt.trouble and attempt.stopped_by("timeout", "waiting") else []
-            )
-            for name in attempt.touched | {frame.function for frame in stuck[:1]}:
-                outcomes[name].add(name in [frame.function for frame in stuck])
-        return next((name[:80] for name in sorted(outcomes) if outcomes[name] == {True}), None)
 
     def _advice(self) -> list[CaseResult]:
         cases = [

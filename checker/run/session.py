@@ -12,7 +12,7 @@ from checker.course.fixtures import CaseFixture, Fixtures
 from checker.run.launcher import Launcher
 from checker.run.worker import Ended, Worker
 from checker.submission.model import Submission
-from checker.worker.messages import Answer, Ask, Dropped, Job, Loaded, Trouble
+from checker.worker.messages import OUT_OF_TIME, Answer, Ask, Dropped, Job, Loaded, Trouble
 
 MAX_RESTARTS = 4
 MAX_PICTURES = 12
@@ -20,7 +20,7 @@ MAX_PICTURES = 12
 Reply = TypeVar("Reply", Answer, Loaded)
 
 # A stop of these kinds is the loader's doing, and the program by itself might have run on.
-LOADERS_STOPS = ("training", "timeout", "waiting")
+LOADERS_STOPS = ("training", *OUT_OF_TIME)
 
 
 @dataclass
@@ -141,7 +141,7 @@ class Session:
         try:
             return worker.exchange(request, reply, min(5 * seconds, seconds + 10))
         except Ended as ended:
-            if ended.trouble.kind in ("timeout", "waiting"):
+            if ended.trouble.kind in OUT_OF_TIME:
                 ended.trouble.text = f"{seconds:g}"
             raise
 

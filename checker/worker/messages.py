@@ -63,6 +63,8 @@ TroubleKind = Literal[
     "exception", "missing", "signature", "wrong", "prompt", "exit", "training",
     "timeout", "waiting", "memory", "output", "processes", "died",
 ]  # fmt: skip
+OUT_OF_TIME = ("timeout", "waiting")
+RUNAWAY = (*OUT_OF_TIME, "memory", "output", "processes", "died")
 
 
 class Trouble(Struct):
