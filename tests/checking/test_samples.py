@@ -1,0 +1,60 @@
+"""Whole submissions, right and wrong, with model-labelled verdicts."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from checker.render.text import render
+
+TESTS = Path(__file__).parents[1]
+
+
+def rows(table):
+    with (TESTS / table).open(encoding="utf-8") as file:
+        found = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [pytest.param(row, id=f"{row['path']}-{row['stage']}") for row in found]
+
+
+@pytest.mark.parametrize("row", rows("samples/expected.tsv"))
+def test_sample(row, judge, snapshot):
+    result = judge(TESTS / "samples" / row["path"], row["stage"])
+    assert result.passed == (row["verdict"] == "pass")
+    name = Path(row["path"]).stem.replace("régression (1)", "accents")
+    snapshot(f"samples/{name}-{row['stage']}", render(result))
+
+
+@pytest.mark.parametrize("row", rows("corpus/labels.tsv"))
+def test_corpus(row, judge):
+    result = judge(TESTS / "corpus" / row["path"], row["stage"])
+    assert result.passed == (row["verdict"] == "pass")
+    assert (result.score == 10) == result.passed
+    named = dict.fromkeys(case.mistake for case in result.stages[0].cases if case.mistake)
+    assert " ".join(named) == row["named"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "right/two_files",
+        "right/notebook.ipynb",
+        "wrong/old_pandas.py",
+        "runaway/hard_exit.py",
+        "runaway/memory.py",
+    ],
+)
+def test_spawned_workers_give_the_same_result(path, check):
+    forked, spawned = (
+        check(
+            "stage", 1, TESTS / "samples" / path, "--format", "json", env={"STAGECHECK_SPAWN": spawn}
+        ).json()
+        for spawn in ("", "1")
+    )
+    assert forked == spawned
+
+
+def test_a_stage_gets_the_same_result_alone_and_among_others(judge):
+    path = TESTS / "corpus" / "right" / "s2_plain_lists.py"
+    together = judge(path, "1-4").stages
+    assert [stage.passed for stage in together] == [True, True, False, False]
+    assert together == [judge(path, number).stages[0] for number in (1, 2, 3, 4)]
