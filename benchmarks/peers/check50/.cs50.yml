@@ -1,0 +1,1 @@
+check50: true

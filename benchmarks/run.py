@@ -1,0 +1,250 @@
+"""Time stagecheck, plain Python and other graders side by side: python benchmarks/run.py [PART ...]
+
+Every timed submission is a file that has not been seen before, and every verdict is checked.
+"""
+
+import argparse
+import csv
+import itertools
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+
+import pexpect
+import psutil
+
+HERE = Path(__file__).resolve().parent
+PLAIN = (HERE.parent / "tests/samples/right/plain.py").read_text()
+WRONG = PLAIN.replace("exp(-t)", "exp(t)")
+WHOLE = [path.read_text() for path in sorted((HERE.parent / "tests/corpus/right").glob("s4_*.py"))]
+CHECK = str(Path(sys.executable).with_name("check"))
+ENV = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | {
+    "MPLBACKEND": "agg"
+}
+JOBS = 2
+
+# After each peer's Python. Each check runs the program once, which is the least that it can do.
+PEERS = {
+    "hs-test-python": [str(HERE / "peers/hs-test-python/stage1.py")],
+    "check50": ["-m", "check50", "--offline", "--dev", str(HERE / "peers/check50"), "-o", "ansi"],
+    "pytest": [
+        "-m",
+        "pytest",
+        "-q",
+        "-c",
+        os.devnull,
+        "-p",
+        "no:cacheprovider",
+        str(HERE / "peers/pytest/stage1.py"),
+    ],
+}
+
+Command = Sequence[str | Path]
+
+
+class Bench:
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+        self.numbers = itertools.count()
+        self.plain = self.median([sys.executable, "logistic.py"])
+        self.plain_rate = self.rate([sys.executable, "logistic.py"])
+        report(
+            "python logistic.py", f"{self.plain:.3f} s", f"{self.plain_rate:.2f} a second, {JOBS} at a time"
+        )
+
+    def distinct(self, code: str) -> str:
+        return f"{code}\nsubmission = {next(self.numbers)}\n"
+
+    def folder(self, code: str = PLAIN) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        (folder / "logistic.py").write_text(self.distinct(code))
+        return folder
+
+    def workspace(self) -> Path:
+        folder = self.folder()
+        seconds([CHECK, "start"], folder)
+        return folder
+
+    def median(self, command: Command, folder: Callable[[], Path] | None = None, exit_code: int = 0) -> float:
+        """Of nine runs, after one that lets Python write its bytecode."""
+        return statistics.median(
+            [seconds(command, (folder or self.folder)(), exit_code) for _ in range(10)][1:]
+        )
+
+    def rate(self, command: Command, count: int = 12) -> float:
+        folders, started = [self.folder() for _ in range(count)], time.perf_counter()
+        with ThreadPoolExecutor(JOBS) as threads:
+            list(threads.map(lambda folder: seconds(command, folder), folders))
+        return count / (time.perf_counter() - started)
+
+    def against_plain(self, name: str, taken: float) -> None:
+        report(name, f"{taken:.3f} s", f"{taken / self.plain:.2f} of plain")
+
+    def cold(self) -> None:
+        self.against_plain("check stage 1", self.median([CHECK, "stage", "1"], self.workspace))
+        self.against_plain(
+            "check stage 1, wrong", self.median([CHECK, "stage", "1"], lambda: self.folder(WRONG), 1)
+        )
+
+    def watch(self) -> None:
+        folder = self.workspace()
+        screen = pexpect.spawn(CHECK, ["watch", "--stage", "1"], cwd=folder, env=ENV, encoding="utf-8")
+        screen.expect("10 of 10 points")
+        times: dict[str, list[float]] = {"right": [], "wrong": []}
+        for name, code, points in 20 * [
+            ("wrong", WRONG, " 1 of 10 points"),
+            ("right", PLAIN, "10 of 10 points"),
+        ]:
+            time.sleep(0.4)
+            started = time.perf_counter()
+            (folder / "logistic.py").write_text(self.distinct(code))
+            screen.expect(points.strip())
+            times[name].append(time.perf_counter() - started)
+        screen.close()
+        for name, taken in times.items():
+            self.against_plain(f"watch, save to verdict, {name}", statistics.median(taken))
+
+    def commands(self) -> None:
+        for line in ("--help", "", "list", "task 1", "hint 1", "start"):
+            self.against_plain(f"check {line}", self.median([CHECK, *line.split()], self.workspace))
+        for line in (
+            "stage 1 --sandbox",
+            "stage 1 --format html",
+            *(f"stage {n} --reference" for n in (1, 5, 6, 12)),
+        ):
+            self.against_plain(f"check {line}", self.median([CHECK, *line.split()]))
+
+    def grade(self) -> None:
+        for name, codes, passing in (("right", [PLAIN], 300), ("half wrong", [PLAIN, WRONG], 150)):
+            taken, _ = self.graded(codes, 300, "1", passing)
+            report(
+                f"grade, stage 1, 300, {name}",
+                f"{300 / taken:.1f} a second",
+                f"{300 / taken / self.plain_rate:.1f} times plain",
+            )
+
+    def whole(self) -> None:
+        """Against the same programs run in one warm interpreter for each job: their computing, without imports."""
+        count = 6 * len(WHOLE)
+        timer = (
+            "import contextlib, io, runpy, time\n"
+            "import matplotlib.pyplot, pandas, sklearn.datasets, sklearn.linear_model\n"
+            "started = time.perf_counter()\n"
+            "with contextlib.suppress(EOFError, SystemExit), contextlib.redirect_stdout(io.StringIO()):\n"
+            "    runpy.run_path('logistic.py', run_name='__main__')\n"
+            "open('seconds', 'w').write(str(time.perf_counter() - started))"
+        )
+        folders = [self.folder(WHOLE[number % len(WHOLE)]) for number in range(count)]
+        with ThreadPoolExecutor(JOBS) as threads:
+            list(threads.map(lambda folder: seconds([sys.executable, "-c", timer], folder), folders))
+        own = sum(float((folder / "seconds").read_text()) for folder in folders) / JOBS
+        taken, _ = self.graded(WHOLE, count, "1-4", count)
+        report(
+            f"grade, stages 1 to 4, {count}",
+            f"{taken:.1f} s",
+            f"{taken / own:.2f} times their own {own:.1f} s",
+        )
+
+    def scale(self) -> None:
+        for count in (1000, 10_000):
+            taken, memory = self.graded([PLAIN, WRONG], count, "1", count // 2)
+            report(
+                f"grade, stage 1, {count:,}",
+                f"{count / taken:.1f} a second",
+                f"grader at most {memory >> 20} MB",
+            )
+
+    def author(self) -> None:
+        report("check author verify", f"{seconds([CHECK, 'author', 'verify'], HERE.parent):.0f} s", "")
+
+    def peers(self) -> None:
+        for name, arguments in PEERS.items():
+            python = self.scratch / name / "bin" / "python"
+            subprocess.run([sys.executable, "-m", "venv", self.scratch / name], check=True)
+            # hs-test-python pins its own pandas and scipy, so only scikit-learn is held to our version.
+            wanted = [name, "pandas", f"scikit-learn=={version('scikit-learn')}"]
+            subprocess.run(
+                [python, "-m", "pip", "install", "-q", *wanted], check=True, stderr=subprocess.DEVNULL
+            )
+            asking = f"from importlib.metadata import version; print(version('{name}'))"
+            found = subprocess.check_output([python, "-c", asking], text=True).strip()
+            command = [python, *arguments]
+            seconds(command, self.folder(WRONG), exit_code=1)
+            taken = self.median(command)
+            report(
+                f"{name} {found}",
+                f"{taken:.3f} s",
+                f"{taken / self.plain:.2f} of plain; {self.rate(command):.2f} a second",
+            )
+
+    def graded(self, codes: list[str], count: int, stages: str, passing: int) -> tuple[float, int]:
+        """The time taken, and the most memory that the grader and its judges held together."""
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        (folder / "class").mkdir()
+        for number in range(count):
+            (folder / "class" / f"learner{number}.py").write_text(self.distinct(codes[number % len(codes)]))
+        command = [CHECK, "grade", "class", "--out", "out", "--stages", stages, "--jobs", str(JOBS)]
+        started, memory = time.perf_counter(), 0
+        grader = psutil.Popen(
+            command, cwd=folder, env=ENV, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        while True:
+            try:
+                grader.wait(0.5)
+                break
+            except psutil.TimeoutExpired:
+                memory = max(memory, sum(map(resident, [grader, *grader.children()])))
+        taken = time.perf_counter() - started
+        with (folder / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
+            assert sum(row["score"] == row["max_score"] for row in csv.DictReader(file)) == passing
+        return taken, memory
+
+
+def seconds(command: Command, folder: Path, exit_code: int = 0) -> float:
+    started = time.perf_counter()
+    done = subprocess.run(
+        command, cwd=folder, env=ENV, stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
+    taken = time.perf_counter() - started
+    assert done.returncode == exit_code, (command, done.stdout, done.stderr)
+    return taken
+
+
+def resident(process: psutil.Process) -> int:
+    try:
+        return int(process.memory_info().rss)
+    except psutil.NoSuchProcess:
+        return 0
+
+
+def report(name: str, figure: str, comparison: str) -> None:
+    print(f"{name:<38}{figure:>16}   {comparison}", flush=True)
+
+
+def main() -> None:
+    parts = ["cold", "watch", "commands", "grade", "whole", "author", "peers", "scale"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all but scale"
+    )
+    chosen = parser.parse_args().parts or parts[:-1]
+    if unknown := set(chosen) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pandas", "scikit-learn"))
+    print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}, {libraries}")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch))
+        for part in chosen:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()
