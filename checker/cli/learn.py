@@ -166,10 +166,13 @@ def solution(option: CourseOption, key: str) -> None:
         )
     if not learner.progress.of(stage).earned:
         raise UsageError(
-            f"The reference opens once you have passed stage {stage.number}. If you are stuck, try: "
+            f"The reference opens once you have passed stage {stage.number}.\nIf you are stuck, try: "
             f"check hint {stage.number}" + f"\n{NO_WORKSPACE}" * (not learner.workspace)
         )
-    parts = [screens.heading(stage), "One way to write it. What other stages ask for is left out."]
+    parts = [
+        screens.heading(stage),
+        "One way to write it, cut from the finished course. It may mention later stages.",
+    ]
     for file, code in excerpts(learner.course, stage).items():
         parts.append(f"{screens.text.style(f'# {file}', dim=True)}\n{code}")
     click.echo("\n\n".join(parts))

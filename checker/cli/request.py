@@ -69,13 +69,13 @@ class Request:
 
     def _carry_out(self, learner: Learner, stages: list[Stage]) -> None:
         course, owner = learner.course, None
+        self._require_harmless_output(self.path or learner.script)
         if self.reference:
             from checker.author.solutions import reference_for
 
             work = [(reference_for(course, stage), [stage]) for stage in stages]
         else:
             path = learner.work(self.path)
-            self._require_harmless_output(path)
             work = [(read_submission(path, course), stages)]
             owner = None if self.sandbox else learner.owning(path, work[0][0].script)
         submission = work[0][0]

@@ -78,6 +78,7 @@ class Watch:
         self.pinned = stage is not None
         self.stage = stage or self.learner.stage()
         self.screen = Screen()
+        self.so_far: list[CaseResult] | None = None  # the cases on the screen, while their check is under way
 
     def run(self, launcher: Launcher) -> None:
         self.launcher = launcher
@@ -97,6 +98,7 @@ class Watch:
                 self.screen.erase()
 
     def _round(self, submission: Submission) -> None:
+        self.so_far = []
         self.screen.clear()
         self.screen.status(f"checking stage {self.stage.number}")
         checked = [self.stage]
@@ -104,6 +106,7 @@ class Watch:
         with self.screen.lock:  # so that a hint starts from this failure, however quick the key
             self.screen.status("checking the other stages")
             self.screen.say(f"{self.screen.text.verdict(result)}\n")
+            self.so_far = None
             self._record(result)
         broken = self._warn(
             recheck_calls(self.learner, checked, submission, self.launcher, self.saves.outdated)
@@ -162,6 +165,9 @@ class Watch:
         screens = Screens(self.learner)
         match KEYS.get(key):
             case "hint":
+                if self.so_far is not None:
+                    with self.learner.changing() as progress:
+                        progress.note(self.stage, self.so_far)
                 return screens.next_hint(self.stage)
             case "task":
                 return screens.task(self.stage)
@@ -184,6 +190,7 @@ class _Shown(Live):
 
     def waiting(self, stage: Stage, cases: list[CaseResult]) -> None:
         self._require_fresh()
+        self.watch.so_far = list(cases)
         super().waiting(stage, cases)
         self.watch.screen.status(STILL_RUNNING)
 

@@ -39,7 +39,7 @@ class Progress(Struct):
     def record(self, result: Result) -> None:
         for stage in result.stages:
             standing = self._keep(stage)
-            standing.failure = _first_failure(stage)
+            standing.failure = _first_failure(stage.cases)
             if result.obstacle and standing.passed:
                 standing.broken = True  # a half-typed line must not cost a check of every stage
             else:
@@ -48,12 +48,16 @@ class Progress(Struct):
 
     def confirm(self, stages: list[Stage], calls: Result) -> None:
         """Take in a check of passed stages that left out their programs, and so any stage with no calls."""
-        failures = {stage.slug: _first_failure(stage) for stage in calls.stages}
+        failures = {stage.slug: _first_failure(stage.cases) for stage in calls.stages}
         for stage in stages:
             standing = self._keep(stage)
             if standing.passed:
                 standing.failure = failures.get(stage.slug)
                 standing.broken = standing.failure is not None
+
+    def note(self, stage: Stage, cases: list[CaseResult]) -> None:
+        """Take in the cases of a check that is still under way."""
+        self._keep(stage).failure = _first_failure(cases)
 
     def take_hint(self, stage: Stage, every: bool) -> None:
         standing = self._keep(stage)
@@ -65,5 +69,5 @@ class Progress(Struct):
         return self.stages.setdefault(stage.slug, Standing())
 
 
-def _first_failure(stage: StageResult) -> CaseResult | None:
-    return next((case for case in stage.cases if case.failed), None)
+def _first_failure(cases: list[CaseResult]) -> CaseResult | None:
+    return next((case for case in cases if case.failed), None)

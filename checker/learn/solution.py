@@ -46,10 +46,12 @@ def excerpts(course: Course, stage: Stage) -> dict[str, str]:
     modules = _reachable(sources, [course.settings.script, *filter(None, [script])])
     parts = [part for file in modules for part in _parts(file, sources[file])]
     theirs = set().union(*asked.values()) - asked[stage]
+    settings = _new_settings(stage, asked)
     chosen = [
         part
         for part in parts
         if (asked[stage].intersection(part.names) and not _is_import(part.node))
+        or (settings & part.uses)
         or (part.file == script and not part.owner and _is_program(part.node))
     ]
     for part in chosen:  # which grows meanwhile
@@ -57,16 +59,30 @@ def excerpts(course: Course, stage: Stage) -> dict[str, str]:
         chosen += [
             other
             for other in parts
-            if other not in chosen
-            and wanted.intersection(other.names)
-            and (other is part.owner or (theirs.isdisjoint(other.names) and not _is_program(other.node)))
-            and (other.file == part.file or not _is_import(other.node))
+            if other not in chosen and wanted.intersection(other.names) and _helps(other, part, theirs)
         ]
     return {
         file: code
         for file in modules
         if (code := _joined([part for part in parts if part in chosen and part.file == file], sources[file]))
     }
+
+
+def _helps(other: Part, part: Part, theirs: set[str]) -> bool:
+    if _is_import(other.node):
+        return other.file == part.file
+    return other is part.owner or (theirs.isdisjoint(other.names) and not _is_program(other.node))
+
+
+def _new_settings(stage: Stage, asked: dict[Stage, set[str]]) -> set[str]:
+    """What a stage adds to a constructor that there was before. Its work lies wherever those are read."""
+    earlier = [other for other in asked if other.number < stage.number]
+    known = {word for other in earlier for word in re.findall(r"\w+", other.stubs)}
+    added = set(re.findall(r"(\w+)=", stage.stubs)) - known
+    again = [
+        name for name in asked[stage] if name.endswith(".__init__") and any(name in asked[e] for e in earlier)
+    ]
+    return {name.replace("__init__", setting) for name in again for setting in added}
 
 
 def _asked(course: Course) -> dict[Stage, set[str]]:
@@ -120,7 +136,8 @@ def _joined(parts: list[Part], source: str) -> str:
         while first > 1 and re.fullmatch(r"\s*(#.*)?", lines[first - 2]):
             first -= 1
         kept += range(first - 1, last)
-    return "\n".join(lines[index] for index in sorted(set(kept))).strip("\n")
+    code = "\n".join(lines[index] for index in sorted(set(kept))).strip("\n")
+    return re.sub(r"(?m)^(class .*:\n)\n+", r"\1", code)  # where a docstring was
 
 
 def _first_line(node: ast.stmt) -> int:

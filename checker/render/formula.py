@@ -21,7 +21,8 @@ def formula_text(latex: str) -> str:
     # pylatexenc takes these two for plain characters. As macros, they get their argument.
     latex = re.sub(r"(?<!\\)[_^]", lambda mark: r"\lowered " if mark[0] == "_" else r"\raised ", latex)
     text = converter.latex_to_text(latex, latex_context=parsing)
-    return re.sub(r"(?<=[(\[]) | (?=[)\],])", "", " ".join(text.split()))
+    text = re.sub(r"([‖|]) ?(\S+?) ?\1", r"\1\2\1", " ".join(text.split()))
+    return re.sub(r"(?<=[(\[]) | (?=[)\],])", "", text)
 
 
 def spelt(text: str, encoding: str) -> str:
@@ -59,6 +60,13 @@ def _grouped(text: str) -> str:
 def _converter() -> tuple[Any, Any]:
     from pylatexenc import latex2text, latexwalker, macrospec
 
+    class Spaced(latex2text.LatexNodes2Text):  # type: ignore[misc]
+        """Keeps the space that the author typed after a symbol, which LaTeX swallows."""
+
+        def macro_node_to_text(self, node: Any) -> str:
+            bare = not (node.nodeargd and node.nodeargd.argnlist)
+            return f"{super().macro_node_to_text(node)}{node.macro_post_space * bare}"
+
     def arguments(node: Any) -> list[str]:
         return [
             " ".join(converter.nodelist_to_text([part]).split()) for part in node.nodeargd.argnlist if part
@@ -89,5 +97,5 @@ def _converter() -> tuple[Any, Any]:
     writing = latex2text.get_default_latex_context_db()
     macros = [latex2text.MacroTextSpec(*macro) for macro in (writers | fractions | symbols).items()]
     writing.add_context_category("ours", macros, prepend=True)
-    converter = latex2text.LatexNodes2Text(writing, strict_latex_spaces="based-on-source")
+    converter = Spaced(writing, strict_latex_spaces=True)
     return parsing, converter

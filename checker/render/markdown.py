@@ -43,7 +43,9 @@ def as_html(source: str) -> str:
     from latex2mathml.converter import convert
 
     def mathml(latex: str, options: dict[str, Any]) -> str:
-        return convert(latex, display="block" if options["display_mode"] else "inline")
+        typeset = convert(latex, display="block" if options["display_mode"] else "inline")
+        # Or y ln p would run together.
+        return re.sub(r"<mi>([a-z]{2,})</mi>", r'<mo lspace="0.17em" rspace="0.17em">\1</mo>', typeset)
 
     return str(_parser(source, renderer=mathml).render(_untitled(source)))
 

@@ -5,8 +5,8 @@ from checker.plots import EXPECTED, YOURS, Answers, plot
 
 @plot
 def error_curves(figure: Any, printout: Answers) -> None:
-    """Each training row's error, on the altered copy of the data. By the last epoch most are nearly 0, and the
-    spikes are rows that the model is sure of, and wrong about."""
+    """Each training row's error, on the altered copy of the data. The spikes of the last epoch
+    are rows that the model gets wrong."""
     figure.set_figheight(5)
     grid = figure.subplots(2, 2, sharex=True)
     for row, fit in zip(grid, ("mse", "logloss"), strict=True):

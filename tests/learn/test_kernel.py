@@ -1,0 +1,87 @@
+"""The notebook call, in a real kernel."""
+
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from checker.learn.history import from_history
+
+PLAIN = (Path(__file__).parent.parent / "samples/right/plain.py").read_text()
+IMPORTS, CLASS, PROGRAM = PLAIN.split("\n\n\n")
+
+
+@pytest.fixture
+def kernel(tmp_path):
+    pytest.importorskip("ipykernel")
+    from jupyter_client import KernelManager
+
+    kernels = KernelManager(
+        transport="tcp" if sys.platform == "win32" else "ipc", connection_file=str(tmp_path / "k.json")
+    )
+    kernels.start_kernel(cwd=str(tmp_path), env=os.environ | {"IPYTHONDIR": str(tmp_path / ".ipython")})
+    client = kernels.client()
+    client.start_channels()
+    client.wait_for_ready(60)
+
+    def run(cell):
+        """What the cell shows."""
+        shown = []
+        client.execute_interactive(
+            cell, output_hook=lambda sent: shown.append(sent["content"]), stop_on_error=False, timeout=120
+        )
+        parts = [
+            part.get("text") or part.get("evalue") or part.get("data", {}).get("text/html", "")
+            for part in shown
+        ]
+        return re.sub(r"\x1b\[[\d;]*m", "", "".join(parts))
+
+    yield run
+    client.stop_channels()
+    kernels.shutdown_kernel(now=True)
+
+
+def test_a_mistake_is_named_and_then_mended(kernel, check):
+    check("start")
+    kernel("from checker.notebook import check\n" + IMPORTS)
+    kernel(CLASS.replace("coef_[0] + ", ""))
+    kernel("import pandas as pd\npd.read_csv('example-1.csv').head()")
+    kernel("np.no_such_thing")
+    kernel(PROGRAM)
+    shown = kernel("check(1)")
+    assert "Likely cause (notebook.ipynb, cell 2, line 12): The bias never reaches t" in shown
+    assert '<img src="data:image/png' in shown
+
+    kernel(CLASS)
+    kernel("1 / 0\nclass CustomLogisticRegression: ...")  # which the kernel never reaches
+    assert "Passed · 10 of 10 points" in kernel("check()")
+    assert "no stage '99'" in kernel("check(99)")
+    assert check("solution", 1).returncode == 0
+
+
+def test_a_saved_notebook_with_the_call_is_checked_as_any_other(desk):
+    cells = ["from checker.notebook import check", desk.second, "check(1)", "print([3.0, 5.0, 7.0])"]
+    (desk.root / "work.ipynb").write_text(
+        json.dumps({"cells": [{"cell_type": "code", "source": c} for c in cells]})
+    )
+    assert desk.check("all", "work.ipynb").returncode == 0
+    sandboxed = desk.check("--course", desk.course, "all", "work.ipynb", "--sandbox")
+    assert sandboxed.returncode == 0 or "no sandbox" in sandboxed.stderr
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept"),
+    [
+        (["m = M()", "m.fit()", "print(m.w)", "m = M()", "m.fit()", "print(m.w)"], [4, 5, 6]),
+        (["X = load()", "X = X / 2", "X += 1", "print(X)"], [1, 2, 3, 4]),
+        (["X = load()", "X['a'] = 1", "Y = X", "X = None"], [1, 2, 3, 4]),
+        (["class A: ...", "a = A()", "class A: pass"], [3, 2]),
+        (["class A: ...", "a = A()", "B = object", "class A(B): pass"], [1, 2, 3, 4]),
+        (["def (", "!ls", "x = 1"], [2, 3]),
+    ],
+)
+def test_only_cells_that_still_matter_are_run_again(tmp_path, cells, kept):
+    assert list(from_history(dict(enumerate(cells, 1)), {}, tmp_path).cells.values()) == kept

@@ -1,0 +1,150 @@
+"""Tasks, hints and the reference, on every kind of console."""
+
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from checker.course.layout import load_course, shipped_course
+from checker.learn.hints import hint_order
+from checker.learn.solution import excerpts
+from checker.render.formula import formula_text, spelt
+from checker.render.markdown import Terminal, as_html
+from checker.render.text import Text
+
+COURSE = load_course(shipped_course())
+every_stage = pytest.mark.parametrize("stage", COURSE.stages, ids=lambda stage: stage.slug)
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown", "in_ascii"),
+    [
+        (r"\sigma(t) = \frac{1}{1 + e^{-t}}", "σ(t) = 1 / (1 + e^(-t))", "sigma(t) = 1 / (1 + e^(-t))"),
+        (r"b_j \leftarrow b_j - r \cdot x_{10}", "bⱼ ← bⱼ - r · x₁₀", "b_j <- b_j - r * x_10"),
+        (r"\frac{(p - y)^2}{N}", "(p - y)² / N", "(p - y)^2 / N"),
+        (r"\frac{(a) + (b)}{2N}", "((a) + (b)) / (2N)", "((a) + (b)) / (2N)"),
+        (r"\lambda_1 \sum_j |b_j| \ge \hat{y}", "λ₁ ∑ⱼ |bⱼ| ≥ ŷ", "lambda_1 sum_j |b_j| >= y_hat"),
+        (r"\theta_{k-1}", "θₖ₋₁", "theta_(k-1)"),
+    ],
+)
+def test_formulas(latex, shown, in_ascii):
+    assert formula_text(latex) == shown
+    assert spelt(shown, "ascii") == in_ascii
+
+
+@every_stage
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp437"])
+def test_every_task_and_hint_fits_a_console(stage, encoding):
+    source = "\n\n".join([stage.task, *stage.hints])
+    shown = Terminal(Text(80, encoding=encoding)).render(source)
+    shown.encode(encoding)
+    prose = [line for line in shown.splitlines() if line not in source.splitlines()]
+    assert [line for line in prose if len(line) > 80 or re.search(r"[\\$]", line)] == []
+    assert all(line in shown.splitlines() for line in stage.stubs.splitlines())
+
+
+@every_stage
+def test_every_formula_is_typeset(stage):
+    assert not re.search(r"\$|\\[a-z]", as_html(stage.task))
+
+
+@given(st.text("ab1 \n$*`|-#>[]()\\{}_^", max_size=60))
+def test_any_markdown_can_be_shown(source):
+    assert "\0" not in Terminal(Text(40)).render(source)
+
+
+def test_a_wide_table_wraps_within_its_columns():
+    table = f"| Key | Value |\n|---|---|\n| a | {'word ' * 12}|\n"
+    assert Terminal(Text(40)).render(table).splitlines() == [
+        "Key  Value",
+        "---  " + "-" * 35,
+        "a    " + " ".join(["word"] * 7),
+        "     " + " ".join(["word"] * 5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("failed", "first"),
+    [("", "from the top"), ("predict_proba on rows", "np.dot"), ("the program prints", "standardizes")],
+)
+def test_hints_start_from_the_failure(failed, first):
+    stage = COURSE.stage("sigmoid")
+    assert first in stage.hints[hint_order(stage, failed)[0]]
+
+
+@every_stage
+def test_a_solution_has_what_the_task_asks_for(stage):
+    code = "\n".join(excerpts(COURSE, stage).values())
+    ast.parse(code)
+    assert code
+    assert set(re.findall(r"def \w+", stage.stubs)) <= set(re.findall(r"def \w+", code))
+
+
+def test_a_solution_has_its_helpers_and_no_other_stage(desk, snapshot):
+    desk.save(desk.whole)
+    desk.check("all")
+    snapshot("learn/solutions", "\n".join(desk.check("solution", number).stdout for number in (2, 3)))
+    shutil.rmtree(desk.course / "solution")
+    assert "kept the reference out of this copy" in desk.check("solution", 1).stderr
+
+
+@pytest.mark.parametrize("command", ["", "task 1", "list", "hint 1", "start"])
+def test_a_console_without_unicode(check, command):
+    said = check(*command.split(), env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert said.isascii()
+    assert "?" not in said
+    assert "\x1b" not in said
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
+def test_no_color(tmp_path, no_color, coloured):
+    env = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
+    terminal = pytest.importorskip("pexpect").spawn(
+        sys.executable, ["-m", "checker", "task"], cwd=tmp_path, env=env
+    )
+    assert (b"\x1b[" in terminal.read()) == coloured
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+@pytest.mark.parametrize("command", ["task", "stage", "stage --format json", "watch"])
+def test_a_closed_pipe_is_quiet(desk, command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    arguments = [sys.executable, "-m", "checker", *command.split()]
+    done = subprocess.run(
+        arguments, cwd=desk.root, stdin=subprocess.DEVNULL, stdout=writing, stderr=subprocess.PIPE, timeout=60
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("ta", ["task"]), ("task ", ["1", "2", "3"]), ("stage r", ["root"])]
+)
+def test_completion(desk, typed, offered):
+    env = {
+        "_CHECK_COMPLETE": "bash_complete",
+        "COMP_WORDS": f"check {typed}",
+        "COMP_CWORD": str(typed.count(" ") + 1),
+    }
+    assert desk.check(env=env).stdout.split() == [f"plain,{word}" for word in offered]
+
+
+def test_help_version_and_the_completion_script(check):
+    assert "check watch  " in check("--help").stdout
+    assert re.fullmatch(r"stagecheck \d\S+\n", check("--version").stdout)
+    assert "_CHECK_COMPLETE" in check("completion", "fish").stdout
+
+
+@pytest.mark.parametrize("command", ["--help", "list", "task", "hint"])
+def test_quick_commands_load_nothing_heavy(desk, command):
+    imported = desk.check(command, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "checker.cli.main" in imported
+    assert not re.search(r"\| +(numpy|rich|jinja2|latex2mathml|checker\.judge|checker\.run)$", imported, re.M)
