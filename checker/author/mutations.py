@@ -97,5 +97,7 @@ def _with(node: ast.AST, **fields: object) -> ast.AST:
 
 def _binds_otherwise(node: ast.AST, changed: ast.AST, parent: ast.AST) -> bool:
     """Whether the words might join up with those around them in a new way."""
+    if isinstance(parent, ast.BoolOp) and isinstance(changed, ast.Compare):
+        return False
     same_rank = isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Pow | ast.BitAnd | ast.BitOr)
     return isinstance(changed, NEEDS_BRACKETS) and isinstance(parent, NEEDS_BRACKETS) and not same_rank
