@@ -27,7 +27,12 @@ def limit(memory: int, file_size: int) -> None:
         return
     limits = {resource.RLIMIT_FSIZE: file_size, resource.RLIMIT_CORE: 0}
     if sys.platform == "linux":
-        limits[resource.RLIMIT_DATA] = memory
+        # Some allocators reserve gigabytes that they never touch, and those count against this limit.
+        _, resident, _, _, _, data, _ = map(int, Path("/proc/self/statm").read_bytes().split())
+        limits[resource.RLIMIT_DATA] = memory + max(data - resident, 0) * resource.getpagesize()
+        # Where the machine has less than the limit, the kernel should kill this process and not the judge.
+        with contextlib.suppress(OSError):
+            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
     for kind, most in limits.items():
         _, ceiling = resource.getrlimit(kind)
         most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)

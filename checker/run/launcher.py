@@ -26,6 +26,7 @@ SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",  # pandas may load pyarrow, whose own pool reserves a gigabyte
     # The sandbox has no /dev/shm for joblib's locks and no list of users. It must change no verdict.
     "JOBLIB_MULTIPROCESSING": "0",
     "USER": "learner",

@@ -138,3 +138,10 @@ def test_no_stage_waits_for_a_program_that_is_stuck_in_an_endless_method(solutio
         "Not waited for, because predict_proba never finishes."
     }
     assert not any(stage["passed"] for stage in stages)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts reserved memory")
+def test_memory_that_a_library_only_reserves_is_not_held_against_the_learner(solution, check, course_copy):
+    with (course_copy / "stages" / "rules.py").open("a") as rules:
+        rules.write("import mmap; RESERVED = mmap.mmap(-1, 2**31, mmap.MAP_PRIVATE)")
+    assert check("--course", course_copy, "stage", 1, solution()).returncode == 0
