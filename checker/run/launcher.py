@@ -26,7 +26,9 @@ SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
-    "ARROW_DEFAULT_MEMORY_POOL": "system",  # pandas may load pyarrow, whose own pool reserves a gigabyte
+    # pandas may load pyarrow, whose own allocators reserve a gigabyte and start a thread.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "JE_ARROW_MALLOC_CONF": "background_thread:false",
     # The sandbox has no /dev/shm for joblib's locks and no list of users. It must change no verdict.
     "JOBLIB_MULTIPROCESSING": "0",
     "USER": "learner",
