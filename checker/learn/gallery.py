@@ -48,7 +48,8 @@ class Gallery(Observer):
         if not (stage.folder / "plots.py").exists():
             return []
         module = import_from_course(self.course.root, f"{stage.name}.plots")
-        return [self._picture(stage, plot) for plot in vars(module).values() if isinstance(plot, Plot)]
+        declared = [value for value in vars(module).values() if isinstance(value, Plot)]
+        return [self._picture(stage, plot) for plot in declared]
 
     def _picture(self, stage: Stage, plot: Plot) -> Picture:
         inputs = [self._input(stage, name) for name in list(inspect.signature(plot.draw).parameters)[1:]]

@@ -22,7 +22,16 @@ def formula_text(latex: str) -> str:
     latex = re.sub(r"(?<!\\)[_^]", lambda mark: r"\lowered " if mark[0] == "_" else r"\raised ", latex)
     text = converter.latex_to_text(latex, latex_context=parsing)
     text = re.sub(r"([‖|]) ?(\S+?) ?\1", r"\1\2\1", " ".join(text.split()))
-    return re.sub(r"(?<=[(\[]) | (?=[)\],])", "", text)
+    return _fractions_closed(re.sub(r"(?<=[(\[]) | (?=[)\],])", "", text))
+
+
+def _fractions_closed(text: str) -> str:
+    """A fraction, marked ⟦so⟧, needs brackets after a function and before a factor or a power."""
+    while fraction := re.search(r"⟦([^⟦⟧]*)⟧", text):
+        before, after = text[: fraction.start()], text[fraction.end() :]
+        bound = re.search(r"(ln|log|exp|/) ?$", before) or re.match(r" ?[\w(∑∏√|‖^⟦]", after)
+        text = f"{before}({fraction[1]}){after}" if bound else before + fraction[1] + after
+    return text
 
 
 def spelt(text: str, encoding: str) -> str:
@@ -53,7 +62,7 @@ def _grouped(text: str) -> str:
     outside, found = text, 1
     while found:
         outside, found = re.subn(r"\([^()]*\)|‖[^‖]*‖", "", outside)
-    return text if re.fullmatch(r"[\w.'∂]*", outside) else f"({text})"
+    return text if re.fullmatch(r"[\w.'∂√^]*", outside) else f"({text})"
 
 
 @cache
@@ -75,7 +84,9 @@ def _converter() -> tuple[Any, Any]:
     def script(mark: str, small: dict[str, str]) -> Any:
         def write(node: Any) -> str:
             text = "".join(arguments(node)).replace(" ", "")
-            return "".join(map(small.__getitem__, text)) if set(text) <= set(small) else mark + _grouped(text)
+            if set(text) <= set(small):
+                return "".join(map(small.__getitem__, text))
+            return mark + (text if re.fullmatch(r"[a-zA-Z]+|.", text) else f"({text})")
 
         return write
 
@@ -83,7 +94,7 @@ def _converter() -> tuple[Any, Any]:
         above, below = arguments(node)
         # 1/2N could be read either way.
         below = f"({below})" if re.match(r"[\d.]+[^\d.]\w*$", below) else _grouped(below)
-        return f"{above}/{below}" if len(above + below) < 4 else f"{_grouped(above)} / {below}"
+        return f"⟦{above}/{below}⟧" if len(above + below) < 4 else f"⟦{_grouped(above)} / {below}⟧"
 
     writers = {"lowered": script("_", SUBSCRIPTS), "raised": script("^", SUPERSCRIPTS)}
     fractions = dict.fromkeys(("frac", "tfrac", "dfrac"), fraction)

@@ -30,6 +30,8 @@ every_stage = pytest.mark.parametrize("stage", COURSE.stages, ids=lambda stage: 
         (r"\frac{(p - y)^2}{N}", "(p - y)² / N", "(p - y)^2 / N"),
         (r"\frac{(a) + (b)}{2N}", "((a) + (b)) / (2N)", "((a) + (b)) / (2N)"),
         (r"\lambda_1 \sum_j |b_j| \ge \hat{y}", "λ₁ ∑ⱼ |bⱼ| ≥ ŷ", "lambda_1 sum_j |b_j| >= y_hat"),
+        (r"t = \ln \frac{p}{1 - p}", "t = ln (p / (1 - p))", "t = ln (p / (1 - p))"),
+        (r"\frac{1}{N} \sum_c e^{t_c}", "(1/N) ∑_c e^(t_c)", "(1/N) sum_c e^(t_c)"),
         (r"\theta_{k-1}", "θₖ₋₁", "theta_(k-1)"),
     ],
 )
