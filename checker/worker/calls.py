@@ -135,6 +135,7 @@ def _in_form(form: Form, method: Method) -> Callable[..., Any]:
 
 
 def _arguments(args: tuple[Any, ...], options: dict[str, Any]) -> str:
+    args, options = _copy(args), _copy(options)  # to describe a wrapper would count as a call on it
     return ", ".join([*map(brief, args), *(f"{name}={brief(value)}" for name, value in options.items())])
 
 

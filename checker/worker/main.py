@@ -14,11 +14,11 @@ from typing import IO, Any, NoReturn
 
 import msgspec
 
+from checker import pictures
 from checker.cases import Wrong
 from checker.course.modules import import_from_course
 from checker.errors import Fault
 from checker.posix import process
-from checker.worker import pictures
 from checker.worker.calls import Calls, Code
 from checker.worker.clock import Clock
 from checker.worker.messages import Answer, Ask, Job, Loaded, Ready, receive, send

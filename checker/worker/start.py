@@ -12,9 +12,9 @@ from typing import IO, NoReturn
 
 import msgspec
 
+from checker import pictures
 from checker.course.modules import import_from_course
 from checker.errors import Fault
-from checker.worker import pictures
 from checker.worker.deferring import deferring
 from checker.worker.main import work
 from checker.worker.messages import Ready, Start, receive, send

@@ -81,6 +81,8 @@ def _adjust_figure(module: ModuleType) -> None:
 
     @functools.wraps(save)
     def save_if_possible(self: Any, *args: Any, **options: Any) -> None:
+        if self in _figures:
+            _look_at(self)
         # The folder that it names may exist only on the learner's computer.
         with contextlib.suppress(FileNotFoundError, PermissionError):
             save(self, *args, **options)
