@@ -92,35 +92,85 @@ def x_as_lists(method: Method, X: Any, *rest: Any, **options: Any) -> Any:
     return method(X.tolist(), *rest, **options)
 
 
-def y_as_series(method: Method, X: Any, y: Any) -> Any:
+def y_as_series(method: Method, X: Any, y: Any, *rest: Any) -> Any:
     """It needs y as a Series, and the task gives it an array. np.asarray(y) takes both."""
-    return method(X, _pandas().Series(y, name="target"))
+    return method(X, _pandas().Series(y, name="target"), *rest)
 
 
-def y_as_list(method: Method, X: Any, y: Any) -> Any:
+def y_as_list(method: Method, X: Any, y: Any, *rest: Any) -> Any:
     """It needs y as a list, and the task gives it an array."""
-    return method(X, y.tolist())
+    return method(X, y.tolist(), *rest)
 
 
-def y_as_column(method: Method, X: Any, y: Any) -> Any:
+def y_as_column(method: Method, X: Any, y: Any, *rest: Any) -> Any:
     """It needs y as a column, and the task gives it a flat array."""
-    return method(X, y.reshape(-1, 1))
+    return method(X, y.reshape(-1, 1), *rest)
 
 
-def y_as_frame(method: Method, X: Any, y: Any) -> Any:
+def y_as_frame(method: Method, X: Any, y: Any, *rest: Any) -> Any:
     """It needs y as a DataFrame, and the task gives it a flat array."""
-    return method(X, _pandas().DataFrame({"target": y}))
+    return method(X, _pandas().DataFrame({"target": y}), *rest)
 
 
-def y_as_floats(method: Method, X: Any, y: Any) -> Any:
+def y_as_floats(method: Method, X: Any, y: Any, *rest: Any) -> Any:
     """It needs the labels as floats, and the task gives it the whole numbers 0 and 1."""
-    return method(X, y.astype(float))
+    return method(X, y.astype(float), *rest)
 
 
 def leading_zero(read: Method) -> Any:
     """With fit_intercept=False it keeps a 0 where the bias would be. The task has no such place."""
     coef = np.ravel(read())
     return coef[1:] if not _has_intercept(read) and coef.size and coef[0] == 0 else coef
+
+
+def last_as_list(method: Method, X: Any, y: Any, coef_: Any) -> Any:
+    """It needs coef_ as a list, and the task gives it an array."""
+    return method(X, y, coef_.tolist())
+
+
+def last_as_column(method: Method, X: Any, y: Any, coef_: Any) -> Any:
+    """It needs coef_ as a column, and the task gives it a flat array."""
+    return method(X, y, coef_.reshape(-1, 1))
+
+
+def column_of_ones(method: Method, X: Any, *rest: Any) -> Any:
+    """It expects the caller to put a column of ones in front of X, and the task passes the features alone."""
+    return method(np.insert(X, 0, 1.0, axis=1) if _has_intercept(method) else X, *rest)
+
+
+def all_as_lists(method: Method, *arrays: Any) -> Any:
+    """It needs lists, and the task gives it arrays."""
+    return method(*(array.tolist() for array in arrays))
+
+
+def all_as_series(method: Method, *arrays: Any) -> Any:
+    """It needs each argument as a Series, and the task gives it arrays. np.asarray takes both."""
+    return method(*map(_pandas().Series, arrays))
+
+
+def group_by_group(method: Method, successes: Any, failures: Any) -> Any:
+    """It takes the counts of one group, and the task gives it an array of them for all groups."""
+    return [method(*counts) for counts in zip(successes.tolist(), failures.tolist(), strict=True)]
+
+
+def x_as_column(method: Method, x: Any, *rest: Any) -> Any:
+    """It needs x as a column, and the task gives it a flat array."""
+    return method(np.reshape(x, (-1, 1)), *rest)
+
+
+def labels_as_array(method: Method, models: Any, X: Any, y: Any) -> Any:
+    """It needs y as an array, and the task gives it a Series. np.asarray(y) takes both."""
+    return method(models, X, y.to_numpy())
+
+
+def frame_returned(method: Method, *args: Any) -> Any:
+    """It gives a DataFrame, where the task has a plain matrix. np.asarray turns one into the other."""
+    return np.asarray(method(*args))
+
+
+def frame_kept(read: Method) -> Any:
+    """It is a DataFrame, where the task has a plain matrix. np.asarray turns one into the other."""
+    return np.asarray(read())
 
 
 SIGMOID = [[t_as_numpy_number, t_as_array, without_self]]
@@ -133,3 +183,15 @@ PREDICT_PROBA = [
 PREDICT = [[x_as_frame, x_as_lists]]
 FIT = [[x_as_frame, x_as_lists], [y_as_series, y_as_list, y_as_column, y_as_frame], [y_as_floats]]
 COEF = [[leading_zero]]
+
+COMPARISON = [[labels_as_array]]
+LOG_ODDS = [[all_as_lists, all_as_series, group_by_group]]
+FIT_LOG_ODDS = [[all_as_lists, all_as_series, x_as_column]]
+LOSS = [
+    [x_as_frame, x_as_lists],
+    [y_as_series, y_as_column],
+    [last_as_list, last_as_column],
+    [column_of_ones],
+]
+FIT_TO_CLASSES = [[x_as_frame, x_as_lists], [y_as_series, y_as_list]]
+GIVING_A_MATRIX = [[x_as_frame, all_as_lists], [frame_returned]]

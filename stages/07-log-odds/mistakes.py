@@ -1,0 +1,100 @@
+from checker.mistakes import Edit
+
+
+class _InLogOdds(Edit):
+    inside, look_for = "log_odds", r"log(10|2)?\(|return"
+    old = "np.log(odds)"
+
+
+class LogOfProbability(_InLogOdds):
+    """This is the logarithm of the probability. Turn the probability into odds first: p / (1 - p)."""
+
+    new = "np.log(probability)"
+
+
+class LogBaseTen(_InLogOdds):
+    """The logarithm has base 10. Use the natural one, np.log."""
+
+    new = "np.log10(odds)"
+
+
+class LogBaseTwo(_InLogOdds):
+    """The logarithm has base 2. Use the natural one, np.log."""
+
+    new = "np.log2(odds)"
+
+
+class OddsInverted(_InLogOdds):
+    """The odds are upside down. They are p / (1 - p), where p is the share of successes."""
+
+    look_for = "/"
+    new = "np.log(1 / odds)"
+
+
+class OddsReturned(_InLogOdds):
+    """log_odds returns the odds. Take their logarithm, with np.log."""
+
+    new = "odds"
+
+
+class _InFit(Edit):
+    inside = "fit_log_odds"
+
+
+class SlopeFirst(_InFit):
+    """coef_ has the slope first, as np.polyfit gives it. It should be [b0, b1], with the intercept first."""
+
+    look_for = r"polyfit|coef_ *="
+    old, new = "[b0, b1]", "[b1, b0]"
+
+
+class XCounted(_InFit):
+    """The groups are taken to stand at x = 1, 2, 3 and so on. Use the argument x."""
+
+    look_for = r"range\("
+    old, new = "z = self.", "x = np.arange(1, len(x) + 1); z = self."
+
+
+class LineThroughProbabilities(_InFit):
+    """The line is fitted to the probabilities. Fit it to the log-odds."""
+
+    look_for = "successes"
+    old, new = "self.log_odds(successes, failures)", "successes / (successes + failures)"
+
+
+class InterceptSign(_InFit):
+    """The intercept adds b1 times the mean of x. It is the mean of z minus that."""
+
+    look_for = r"b_?0 *=|intercept *="
+    old, new = "z.mean() - b1", "z.mean() + b1"
+
+
+class _InRSquared(_InFit):
+    look_for = r"(?i)(sse|ss_?res|rss|r_squared_)\w* *="
+
+
+class ResidualsNotSquared(_InRSquared):
+    """The residuals are added up before they are squared, or never squared. Their plain sum is always 0, so
+    R² comes out as 1. Square each one, and then add."""
+
+    old, new = "np.sum(residuals**2)", "np.sum(residuals)"
+
+
+class UnexplainedShare(_InRSquared):
+    """This is SSE / TSS, the share that the line leaves unexplained. R² is 1 minus that."""
+
+    look_for = "r_squared_"
+    old, new = "r_squared_ = 1 - ", "r_squared_ = "
+
+
+class MeanOverSum(_InRSquared):
+    """The squared residuals are averaged, but the total sum of squares is not. Add up both."""
+
+    old, new = "np.sum(residuals**2)", "np.mean(residuals**2)"
+
+
+class TotalAboutX(_InRSquared):
+    """The total sum of squares is taken of x. It is that of the log-odds: the sum of (z - mean of z)²."""
+
+    look_for = r"(?i)(tss|sst|ss_?tot)\w* *=|r_squared_"
+    old, new = "(z - z.mean()) ** 2", "(x - x.mean()) ** 2"

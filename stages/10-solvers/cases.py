@@ -1,0 +1,197 @@
+import contextlib
+import io
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from checker.cases import Code, case, raises, table
+from stages import forms
+from stages.models import defaults_and_choices, fitted, settings_of
+from stages.training_sets import X_and_y, as_columns, with_a_rare_class
+
+FORMS = {
+    "sigmoid_derivative": [[forms.t_as_numpy_number, forms.t_as_array]],
+    "loss": forms.LOSS,
+    "gradient": forms.LOSS,
+    "fit": forms.FIT,
+    "coef_": forms.COEF,
+}
+
+PENALTIES: list[dict[str, Any]] = [
+    {"penalty": "l2", "C": 0.4},
+    {"penalty": "l1", "C": 0.4},
+    {"penalty": "elasticnet", "C": 0.4, "l1_ratio": 0.3},
+]
+CLASS_WEIGHTS: list[dict[str, Any]] = [{"class_weight": "balanced"}, {"class_weight": {0: 0.5, 1: 3.0}}]
+NO_BIAS = [{"fit_intercept": False} | each for each in PENALTIES[:2]]
+
+train = table(lambda rng: with_a_rare_class(rng, 9, 3, rare=3))
+weights = table(lambda rng: {"coef": (np.array([-1, 1, -1, 1]) * rng.uniform(0.3, 1.2, 4)).round(2)})
+
+
+@table
+def overlapping(rng: Generator) -> Any:
+    # Rows that are there under both labels, in every direction, keep the optimum near and the bowl steep.
+    X = rng.normal(size=(16, 2))
+    both = 1.5 * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
+    y = X @ [1, -1] + rng.normal(size=16) > 0.6
+    return as_columns(np.vstack([X, both, both]).round(2), [*y.astype(int), *np.repeat([0, 1], 4)])
+
+
+def at_weights(method: str, code: Code, rows: Any, weights: Any, settings: list[dict[str, Any]]) -> Any:
+    coef = weights["coef"].to_numpy()
+    return [
+        getattr(code.CustomLogisticRegression(**each), method)(
+            *X_and_y(rows), coef if each.get("fit_intercept", True) else coef[1:]
+        )
+        for each in settings
+    ]
+
+
+@case
+def settings(code: Code) -> Any:
+    """the constructor keeps its new settings"""
+    kind = code.CustomLogisticRegression
+    return defaults_and_choices(kind, solver="lbfgs", tol=0.01, warm_start=True, verbose=True)
+
+
+@case
+def sigmoid_derivative(code: Code, weights: Any) -> Any:
+    """sigmoid_derivative"""
+    model = code.CustomLogisticRegression()
+    return [model.sigmoid_derivative(t) for t in (2.0, 0.0, -4.0, *weights["coef"][:2].tolist())]
+
+
+@case
+def loss(code: Code, train: Any, weights: Any) -> Any:
+    """loss with no penalty"""
+    model = code.CustomLogisticRegression()
+    return [model.loss(*X_and_y(train), scale * weights["coef"].to_numpy()) for scale in (1, -0.5, 0)]
+
+
+@case
+def penalised_loss(code: Code, train: Any, weights: Any) -> Any:
+    """loss with each penalty, also without a bias"""
+    return at_weights("loss", code, train, weights, PENALTIES + NO_BIAS)
+
+
+@case
+def weighted_loss(code: Code, train: Any, weights: Any) -> Any:
+    """loss with class weights"""
+    return at_weights("loss", code, train, weights, CLASS_WEIGHTS)
+
+
+@case
+def loss_far_out(code: Code) -> Any:
+    """loss is finite at t = 1000 and t = -1000"""
+    # Clipping p and np.logaddexp give different numbers here, and the task allows both.
+    model = code.CustomLogisticRegression()
+    losses = [
+        np.asarray(model.loss(np.array([[1.0], [-1.0]]), np.array(y), np.array([0.0, 1000.0])), dtype=float)
+        for y in ([1, 0], [0, 1])
+    ]
+    return ["a finite number" if np.isfinite(each).all() else each for each in losses]
+
+
+@case
+def gradient(code: Code, train: Any, weights: Any) -> Any:
+    """gradient with no penalty, and with class weights"""
+    return at_weights("gradient", code, train, weights, [{}, *CLASS_WEIGHTS])
+
+
+@case
+def penalised_gradient(code: Code, train: Any, weights: Any) -> Any:
+    """gradient with each penalty, also without a bias"""
+    return at_weights("gradient", code, train, weights, PENALTIES + NO_BIAS)
+
+
+def stopped(code: Code, rows: Any, **settings: Any) -> Any:
+    model = fitted(code.CustomLogisticRegression, rows, l_rate=0.7, **settings)
+    return {"n_iter_": model.n_iter_, "coef_": model.coef_}
+
+
+@case
+def tol(code: Code, train: Any) -> Any:
+    """fit stops when nothing moves by tol"""
+    return stopped(code, train, penalty="l2", C=0.5, tol=0.004)
+
+
+@case
+def tol_with_l1(code: Code, train: Any) -> Any:
+    """tol counts the bias, and L1's move"""
+    # The penalty holds every weight at 0, so only the bias moves: upward, with the labels flipped.
+    return stopped(code, train.assign(y=1 - train["y"]), penalty="l1", C=0.05, tol=0.002)
+
+
+@case
+def all_epochs(code: Code, train: Any) -> Any:
+    """fit stops at n_epoch"""
+    kind = code.CustomLogisticRegression
+    return [fitted(kind, train, l_rate=0.7, n_epoch=6, tol=each).n_iter_ for each in (None, 1e-6)]
+
+
+def fitted_twice(code: Code, first: Any, second: Any, warm_start: bool) -> Any:
+    model = fitted(code.CustomLogisticRegression, first, l_rate=0.7, n_epoch=3, warm_start=warm_start)
+    model.fit(*X_and_y(second))
+    return {"n_iter_": model.n_iter_, "coef_": model.coef_}
+
+
+@case
+def warm_start(code: Code, train: Any) -> Any:
+    """a warm start goes on from the fit before"""
+    return fitted_twice(code, train, train[:7], warm_start=True)
+
+
+@case
+def cold_start(code: Code, train: Any) -> Any:
+    """without warm_start, a second fit starts afresh"""
+    return fitted_twice(code, train[:7], train, warm_start=False)
+
+
+def lines_printed(code: Code, rows: Any, **settings: Any) -> int:
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        fitted(code.CustomLogisticRegression, rows, **settings)
+    return sum(bool(line.strip()) for line in output.getvalue().splitlines())
+
+
+@case
+def verbose(code: Code, train: Any) -> Any:
+    """verbose=True prints a line an epoch"""
+    # A heading or a last word is welcome.
+    few, more = (lines_printed(code, train, n_epoch=epochs, verbose=True) for epochs in (3, 8))
+    right = few >= 3 and more - few == 5
+    return "a line an epoch" if right else f"{few} lines for 3 epochs, and {more} for 8"
+
+
+@case
+def quiet(code: Code, train: Any) -> Any:
+    """verbose=False prints nothing"""
+    return "some lines" if lines_printed(code, train, n_epoch=3) else "nothing printed"
+
+
+@case(within=1e-2, digits=4, weight=2, seconds=5)
+def lbfgs(code: Code, overlapping: Any) -> Any:
+    """lbfgs finds the best weights"""
+    choices = [{}, PENALTIES[0] | CLASS_WEIGHTS[0], NO_BIAS[0]]
+    return [
+        fitted(code.CustomLogisticRegression, overlapping, solver="lbfgs", **each).coef_ for each in choices
+    ]
+
+
+@case(seconds=5)
+def lbfgs_with_l1(code: Code, overlapping: Any) -> Any:
+    """lbfgs refuses an L1 part"""
+
+    def outcome(settings: dict[str, Any]) -> str:
+        kind = code.CustomLogisticRegression
+        return raises(ValueError, lambda: fitted(kind, overlapping, solver="lbfgs", **settings))
+
+    return {f"with {each['penalty']}": outcome(each) for each in PENALTIES[1:]}
+
+
+@case
+def settings_kept(code: Code, train: Any) -> Any:
+    """a fit leaves the settings alone"""
+    chosen = {"n_epoch": 50, "tol": 0.1, "warm_start": True}
+    return settings_of(fitted(code.CustomLogisticRegression, train, **chosen), chosen)
