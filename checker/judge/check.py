@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 from checker.course.fixtures import Fixtures, has_hidden
 from checker.course.layout import Course, Stage
@@ -28,10 +27,13 @@ def check(
     launcher: Launcher,
     cancel: threading.Event | None = None,
     observer: Observer | None = None,
-    memo: Path | None = None,
     fixtures_of: Callable[..., Fixtures] = fixtures_of,
+    new_session: Callable[..., Session] = Session,
 ) -> Result:
-    """Raises Fault if the course or the checker is broken, and Cancelled once `cancel` is set."""
+    """Raises Fault if the course or the checker is broken, and Cancelled once `cancel` is set.
+
+    The last two parameters are for `author verify`, whose fixtures and answers are in memory.
+    """
     observer = observer or Observer()
     visible = [fixtures_of(stage) for stage in stages]
     versions = course.versions()
@@ -43,14 +45,14 @@ def check(
 
     first = likeliest(visible, submission.text(submission.script))
     later = [fixtures_of(stage) for stage in course.stages if first and _built(stage)]
-    with Session(launcher, submission, visible, first, cancel, observer.wants_pictures, memo) as session:
+    with new_session(launcher, submission, visible, first, cancel, observer.wants_pictures) as session:
         programs = Programs(session, [fixtures for fixtures in later if fixtures.program])
         results = []
         for stage, fixtures in zip(stages, visible, strict=True):
             stage_check = StageCheck(course, fixtures, session, programs, observer)
             stage_check.ask_visible()
             if has_hidden(stage):
-                with Session(
+                with new_session(
                     launcher, submission, [fixtures_of(stage, hidden=True)], cancel=cancel
                 ) as hidden:
                     stage_check.ask_hidden(hidden)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from checker.author.answers import Answers, ask, cases_for, with_cases, wrong_answers
 from checker.author.changes import Alteration
 from checker.author.verify.step import Step
+from checker.author.workshop import Transcript
 from checker.course.fixtures import PLAIN, Fixtures, MistakeFixture
 from checker.errors import Fault
 from checker.judge.attempt import Attempt
@@ -28,12 +29,15 @@ def verify_mistakes(answers: Answers, step: Step) -> None:
             # To run every variant again would take as long as a build.
             record.answers = dict(built[record.slug].answers) if record.slug in built else {}
     threads, numbers = answers.workshop.threads, range(len(answers.mistakes))
-    escapes = list(threads.map(lambda number: _rejected(answers, number), numbers))
-    sound = [mistake for mistake, escape in zip(answers.mistakes, escapes, strict=True) if not escape]
-    step.faults += filter(None, [*escapes, *threads.map(lambda mistake: _named(answers, mistake), sound)])
+    transcripts = [Transcript() for _ in numbers]
+    escapes = list(threads.map(lambda at: _rejected(answers, at, transcripts[at]), numbers))
+    # To name one mistake, the judge needs the records of them all.
+    rejected = [at for at in numbers if not escapes[at]]
+    mix_ups = threads.map(lambda at: _named(answers, answers.mistakes[at], transcripts[at]), rejected)
+    step.faults += filter(None, [*escapes, *mix_ups])
 
 
-def _rejected(answers: Answers, number: int) -> str | None:
+def _rejected(answers: Answers, number: int, transcript: Transcript) -> str | None:
     mistake, attempts = answers.mistakes[number], []
     try:
         submission = answers.submission(mistake)
@@ -41,7 +45,7 @@ def _rejected(answers: Answers, number: int) -> str | None:
         return str(fault)
     rescues: list[str] = []
     for fixtures in answers.fixtures:
-        with answers.workshop.session(submission, fixtures) as session:
+        with answers.workshop.session(submission, fixtures, transcript=transcript) as session:
             asked = [ask(session, fixtures, case) for case in cases_for(mistake, fixtures)]
             fixtures.mistakes[number].answers[PLAIN] = wrong_answers(asked, PLAIN)
             rescues = rescues or list(_forms_that_pass(session, fixtures, asked))
@@ -91,12 +95,12 @@ def _forms_that_pass(session: Session, fixtures: Fixtures, attempts: list[Attemp
                 yield " + ".join(form.names)
 
 
-def _named(answers: Answers, mistake: Alteration) -> str | None:
+def _named(answers: Answers, mistake: Alteration, transcript: Transcript) -> str | None:
     visible, *hidden = answers.fixtures
     # The program trains for seconds, so it is run only for a mistake that needs it.
     program = [case for case in cases_for(mistake, visible) if case.program]
     fixtures = [with_cases(visible, program or visible.calls), *hidden]
-    result = answers.workshop.judge(answers.submission(mistake), fixtures, remember=True)
+    result = answers.workshop.judge(answers.submission(mistake), fixtures, transcript=transcript)
     names = {case.mistake for case in result.stages[0].cases if case.mistake}
     start = f"{mistake.where}: the mistake {mistake.slug}"
     if result.passed:
