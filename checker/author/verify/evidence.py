@@ -46,5 +46,5 @@ def _require(piece: Evidence, path: Path, course: Course) -> None:
             f"{where(piece.pair)}: the reference disagrees with its evidence: {piece.source}\n"
             f"    reference{place(found)}  {brief(found.got)}\n"
             f"    evidence{place(found)}   {brief(found.expected)}  (allowed: ±{piece.within:g})\n"
-            "Mend the reference. Building again cannot settle this."
+            "Mend whichever is wrong."
         )

@@ -42,7 +42,7 @@ def verify_quoted_answers(answers: Answers, step: Step) -> None:
                 step.faults.append(f"{at}: no visible case is named {name}. There are: {', '.join(cases)}.")
             elif not any(agree(text, repr(cases[name].answer(variant))) for variant in answers.ways):
                 right = next(case for case in answers.fixtures[0].expected.cases if case.id == name).expected
-                step.faults.append(f"{at}: this is not the answer to {name}. Write: {right!r}")
+                step.faults.append(f"{at}: the answer to {name} is {right!r}. Mend whichever is wrong.")
 
 
 def verify_examples(course: Course, stage: Stage, step: Step) -> None:
