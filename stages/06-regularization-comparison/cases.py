@@ -40,7 +40,7 @@ def patients(rng: Generator) -> Any:
     # Yet every model says each class at least once, so that no precision is 0 / 0.
     X[test[:2]] += np.outer([2, -3], signal)
     X = (X * [12, 0.5, 9, 15, 2] + [50, 4, 170, 120, 7]).round(2)
-    return dict(zip(["weight", "dose", "height", "pressure", "sleep"], X.T, strict=True)) | {"y": y}
+    return dict(zip(["age", "dose", "height", "pressure", "sleep"], X.T, strict=True)) | {"y": y}
 
 
 def simple_models() -> dict[str, Any]:
@@ -74,6 +74,13 @@ def entry(key: str, code: Code, models: dict[str, Any], patients: Any) -> Any:
 def by_name(key: str, code: Code, models: dict[str, Any], patients: Any) -> Any:
     value = entry(key, code, models, patients)
     return dict(value.items()) if hasattr(value, "items") else value
+
+
+def without_decimals(report: Any) -> Any:
+    """Labels that were turned into floats give the keys "0.0" and "1.0"."""
+    if not isinstance(report, dict):
+        return report
+    return {str(key).removesuffix(".0"): without_decimals(value) for key, value in report.items()}
 
 
 def weights(code: Code, models: dict[str, Any], patients: Any) -> Any:
@@ -128,12 +135,7 @@ def accuracy(code: Code, patients: Any) -> Any:
 @case(seconds=SECONDS)
 def report(code: Code, patients: Any) -> Any:
     """report"""
-    reports = by_name("report", code, {"weak": SimpleModel(C=100)}, patients)
-    one = reports.get("weak") if isinstance(reports, dict) else None
-    # Labels that were turned into floats give the keys "0.0" and "1.0".
-    return (
-        {"weak": {str(key).removesuffix(".0"): one[key] for key in one}} if isinstance(one, dict) else reports
-    )
+    return without_decimals(by_name("report", code, simple_models(), patients))
 
 
 @case(seconds=SECONDS)
@@ -158,8 +160,9 @@ def lines(code: Code, patients: Any) -> Any:
 def labels(code: Code, patients: Any) -> Any:
     """the figure has axis labels and a legend"""
     drawn = figure(code, patients)
+    unnamed = {line.label for line in drawn.lines if line.label in simple_models()} - set(drawn.legend)
     return {
         "x axis": "labelled" if drawn.x_label else "no label",
         "y axis": "labelled" if drawn.y_label else "no label",
-        "legend": "there" if drawn.legend else "missing",
+        "legend": "missing" if not drawn.legend else "leaves out a model" if unnamed else "there",
     }

@@ -125,6 +125,22 @@ def tol_with_l1(code: Code, train: Any) -> Any:
 
 
 @case
+def tol_no_intercept(code: Code, train: Any) -> Any:
+    """tol counts every weight"""
+    # The weakest feature comes first, so that coef_[0] settles before the others.
+    return stopped(code, train[["x3", "x1", "x2", "y"]], fit_intercept=False, penalty="l2", C=0.5, tol=0.05)
+
+
+@case
+def exactly_tol(code: Code) -> Any:
+    """a move of exactly tol does not stop the fit"""
+    # The first epoch moves the weight by 0.5, with no rounding however it is summed.
+    model = code.CustomLogisticRegression(l_rate=1, tol=0.5)
+    model.fit(np.array([[1.0], [-1.0]]), np.array([1, 0]))
+    return model.n_iter_
+
+
+@case
 def all_epochs(code: Code, train: Any) -> Any:
     """fit stops at n_epoch"""
     kind = code.CustomLogisticRegression
@@ -181,7 +197,7 @@ def lbfgs(code: Code, overlapping: Any) -> Any:
 
 @case(seconds=5)
 def lbfgs_with_l1(code: Code, overlapping: Any) -> Any:
-    """lbfgs refuses an L1 part"""
+    """lbfgs raises ValueError with an L1 part"""
 
     def outcome(settings: dict[str, Any]) -> str:
         kind = code.CustomLogisticRegression

@@ -151,7 +151,19 @@ class BeforeNotCopied(_InTol):
 class BiasNotWatched(_InTol):
     """tol looks at the weights alone. The bias must have settled too."""
 
-    old, new = MOVED, "np.abs(self.coef_ - before)[1:].max()"
+    old, new = MOVED, "np.abs(self.coef_ - before)[self._penalised(before)].max()"
+
+
+class SmallestMove(_InTol):
+    """fit stops as soon as one entry has settled. They all must have: compare the largest move with tol."""
+
+    old, new = MOVED, "np.abs(self.coef_ - before).min()"
+
+
+class StopsAtExactlyTol(_InTol):
+    """A move of exactly tol stops the fit. Only a smaller one should: compare with <."""
+
+    old, new = "moved < self.tol", "moved <= self.tol"
 
 
 class LengthOfTheMove(_InTol):
@@ -231,3 +243,10 @@ class ElasticNetNotRefused(Edit):
 
     look_for = r"[\"']l1[\"']"
     old, new = "if l1:", 'if self.penalty == "l1":'
+
+
+class L1NotRefused(Edit):
+    """lbfgs goes ahead with an L1 part, which gradient knows nothing of. Raise ValueError whenever λ1 > 0."""
+
+    look_for = r"minimize\("
+    old, new = "if l1:", "if False:"
