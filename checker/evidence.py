@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 Pair = Callable[[], Any]
 
@@ -14,6 +14,10 @@ class Evidence:
     within: float
 
 
+@overload
+def evidence(pair: Pair) -> Evidence: ...
+@overload
+def evidence(*, within: float) -> Callable[[Pair], Evidence]: ...
 def evidence(pair: Pair | None = None, *, within: float = 0.0) -> Any:
     """Mark a function that returns the reference's value and an outside one. Its docstring names the source."""
 
