@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, overload
 
 Function = Callable[..., Any]
 
@@ -70,6 +70,18 @@ class Wrong(BaseException):
     """Fail the case with this sentence. Not an Exception, so that a learner's `except` lets it by."""
 
 
+@overload
+def case(ask: Function) -> Case: ...
+@overload
+def case(
+    *,
+    name: str | None = ...,
+    weight: int = ...,
+    digits: int = ...,
+    within: float | None = ...,
+    seconds: float | None = ...,
+    advice: str | None = ...,
+) -> Callable[[Function], Case]: ...
 def case(
     ask: Function | None = None,
     *,
