@@ -1,6 +1,7 @@
 """After a single check of a learner's own work: save their progress, and say if it broke another stage."""
 
 import click
+import filelock  # noqa: F401  (now, while the workers start, and not after the verdict)
 
 from checker.cli.screens import Screens
 from checker.course.layout import Stage

@@ -79,7 +79,8 @@ def start(option: CourseOption, folder: Path) -> None:
     workspace = Workspace(folder.resolve())
     if aside := workspace.set_aside_if_damaged():
         click.echo(
-            f"Your progress was damaged, and is set aside as {aside}.\nTo earn it again, run: check all\n"
+            f"Your progress was damaged, and is set aside as {aside}.\n"
+            "If you had started with --course, do so again. To earn your stages again, run: check all\n"
         )
     course = option.load(here=workspace.root if workspace.file.exists() else None)
     screens = Screens(Learner(course, workspace))

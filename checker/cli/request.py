@@ -84,10 +84,10 @@ class Request:
             raise UsageError(submission.blocked.message)
         with Launcher(course, self.sandbox, submission=submission) as launcher:
             # The judge is imported only from here on, while the launcher is loading the learner's libraries.
-            result, text = self._report(work, launcher)
             if owner and owner.workspace:
                 from checker.cli.keeping import keep
-
+            result, text = self._report(work, launcher)
+            if owner and owner.workspace:
                 keep(owner, stages, result, submission, launcher, err=text is not None)
         if text is not None:
             self._write(text)

@@ -16,12 +16,13 @@ from checker.submission.files import read_with_neighbours
 from checker.submission.model import Submission
 from checker.submission.notebook import as_python
 from checker.submission.script import with_script
-from checker.submission.syntax import parse
+from checker.submission.syntax import parse, syntax_error
 from checker.worker.memo import names_set
 
 NAME = "notebook.ipynb"
 
 DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom)
+RESETS = re.compile(r"^%reset( +-[fs]+)* *$", re.MULTILINE)
 RUNS_A_FILE = re.compile(r"^%run +(?:-i +)?(\w+)(?:\.py)? *$", re.MULTILINE)
 
 
@@ -41,11 +42,12 @@ class Cell:
 
 def from_history(history: Mapping[int, str], failed_at: Mapping[int, int], folder: Path) -> Submission:
     """`history` has each cell's text by its execution count, and `failed_at` the line at which one raised."""
-    ran = [
-        cell
-        for number, text in history.items()
-        if (cell := _as_far_as_it_ran(number, text, failed_at.get(number)))
-    ]
+    ran: list[Cell] = []
+    for number, text in history.items():
+        if RESETS.search(text):
+            ran.clear()
+        if cell := _as_far_as_it_ran(number, text, failed_at.get(number)):
+            ran.append(cell)
     cells = _in_use(_newest_definitions_first(_in_use(ran)))
     notebook = msgspec.json.encode({"cells": [{"cell_type": "code", "source": cell.code} for cell in cells]})
     code = "\n".join(cell.code for cell in cells).encode(errors="replace")
@@ -56,15 +58,12 @@ def from_history(history: Mapping[int, str], failed_at: Mapping[int, int], folde
 
 def _as_far_as_it_ran(number: int, text: str, failed_at: int | None) -> Cell | None:
     code = as_python(RUNS_A_FILE.sub(r"from \1 import *", text))
-    tree = parse(code)
-    statements = (
-        [part for part in tree.body if not failed_at or (part.end_lineno or 0) < failed_at] if tree else []
-    )
-    if not statements:
-        return None
-    return Cell(
-        number, "\n".join(code.split("\n")[: statements[-1].end_lineno]) if failed_at else code, statements
-    )
+    tree = None if syntax_error(code) else parse(code)
+    statements = tree.body if tree else []
+    if failed_at:
+        statements = [part for part in statements if (part.end_lineno or 0) < failed_at]
+        code = "\n".join(code.split("\n")[: statements[-1].end_lineno if statements else 0])
+    return Cell(number, code, statements) if statements else None
 
 
 def _in_use(cells: list[Cell]) -> list[Cell]:
@@ -84,17 +83,20 @@ def _newest_definitions_first(cells: list[Cell]) -> list[Cell]:
     """A class that was mended after the program last ran goes before the program, as it does in the notebook."""
     ordered: list[Cell] = []
     for cell in cells:
-        place = len(ordered)
-        if all(isinstance(statement, DEFINITIONS) for statement in cell.statements):
-            defined = {
-                part.name for part in cell.statements if isinstance(part, ast.ClassDef | ast.FunctionDef)
-            }
-            if any(defined & earlier.sets for earlier in ordered):
-                place = max(
-                    at for at, earlier in enumerate(ordered, 1) if earlier.sets & (defined | cell.reads)
-                )
-        ordered.insert(place, cell)
+        ordered.insert(_place(cell, ordered), cell)
     return ordered
+
+
+def _place(cell: Cell, earlier: list[Cell]) -> int:
+    """Just after the version that it replaces, and after the first cell to set each name that it reads."""
+
+    def setting(names: set[str]) -> list[int]:
+        return [place for place, other in enumerate(earlier, 1) if other.sets & names]
+
+    defined = {part.name for part in cell.statements if isinstance(part, ast.ClassDef | ast.FunctionDef)}
+    if not setting(defined) or not all(isinstance(part, DEFINITIONS) for part in cell.statements):
+        return len(earlier)
+    return max(setting(defined) + [place for name in cell.reads for place in setting({name})[:1]])
 
 
 def _names_read(node: ast.AST) -> set[str]:

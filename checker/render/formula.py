@@ -53,7 +53,10 @@ def _ascii(symbol: str) -> str:
         name = greek[2].lower().replace("lamda", "lambda")  # as Unicode spells it
         return name if greek[1] == "SMALL" else name.title()
     mark = "_" if symbol[0] in SUBSCRIPTS.values() else "^" if symbol[0] in SUPERSCRIPTS.values() else ""
-    plain = "".join(SPELLINGS.get(part, part) for part in unicodedata.normalize("NFKD", symbol))
+    plain = "".join(
+        SPELLINGS.get(part, "" if unicodedata.combining(part) else part)
+        for part in unicodedata.normalize("NFKD", symbol)
+    )
     return mark + _grouped(plain) if mark else plain
 
 

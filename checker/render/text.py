@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from checker.render.formula import spelt
 from checker.result import CaseResult, Result, StageResult
 
 # By status: the mark, the mark for a console without Unicode, and the colour.
@@ -23,11 +24,11 @@ INDENT = " " * 6
 def harmless(text: str) -> str:
     """Spell out the characters that a terminal would obey, so that a learner's text stays text."""
 
-    def spelt(match: re.Match[str]) -> str:
+    def escaped(match: re.Match[str]) -> str:
         obeyed = unicodedata.category(match[0]) in ("Cc", "Cf", "Cs", "Zl", "Zp")
         return match[0].encode("unicode_escape").decode() if obeyed else match[0]
 
-    text = re.sub(r"[^\n -~]", spelt, text.replace("\t", "    "))
+    text = re.sub(r"[^\n -~]", escaped, text.replace("\t", "    "))
     # A CI runner obeys `::` at the start of a line, and `##[` anywhere.
     return re.sub(r"(?m)^(\s*)::", r"\1: :", text).replace("##[", "## [")
 
@@ -82,7 +83,7 @@ class Text:
 
     def _wrapped(self, message: str) -> list[str]:
         lines = []
-        for line in harmless(message if self.unicode else message.replace("±", "+/-")).split("\n"):
+        for line in harmless(message if self.unicode else spelt(message, self.encoding)).split("\n"):
             hanging = INDENT + " " * (10 if line.startswith(("expected  ", "got   ")) else 4 * _is_code(line))
             parts = textwrap.wrap(
                 line, self.width, initial_indent=INDENT, subsequent_indent=hanging, break_on_hyphens=False

@@ -80,7 +80,9 @@ def test_a_saved_notebook_with_the_call_is_checked_as_any_other(desk):
         (["X = load()", "X['a'] = 1", "Y = X", "X = None"], [1, 2, 3, 4]),
         (["class A: ...", "a = A()", "class A: pass"], [3, 2]),
         (["class A: ...", "a = A()", "B = object", "class A(B): pass"], [1, 2, 3, 4]),
-        (["def (", "!ls", "x = 1"], [2, 3]),
+        (["import m", "class A: m.a", "import m\na = A()", "class A: m.b"], [1, 4, 3]),
+        (["class A: ...", "%reset -f", "x = 1"], [2, 3]),
+        (["def (", "!ls", "await x", "x = 1"], [2, 4]),
     ],
 )
 def test_only_cells_that_still_matter_are_run_again(tmp_path, cells, kept):

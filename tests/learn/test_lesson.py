@@ -69,7 +69,7 @@ def each_number(value, change):
 )
 def test_plots_show_the_learners_answers_whatever_they_are(stage):
     drawn = []
-    for change in (lambda x: x, lambda x: 0, lambda x: -1e99 * x, lambda x: "nan"):
+    for change in (lambda x: x, lambda x: x + 0.5, lambda x: -1e99 * x, lambda x: "nan"):
         gallery = Gallery(COURSE)
         for case in fixtures_of(stage).expected.cases:
             gallery.answered(stage, case.id, case.expected, each_number(case.expected, change))
