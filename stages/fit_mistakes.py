@@ -1,6 +1,5 @@
-"""The words of the reference's `fit` that the mistakes of stages 5, 9 and 10 change."""
+"""The words of the reference's `fit` that the mistakes of several stages change."""
 
-STRENGTH = "strength = 1 / self.C"
 L2_TERM = "l2 * coef * self._penalised(coef)"
 SLOPE = f"(errors @ rows + {L2_TERM}) / len(rows)"
 STEP = "stepped = before - self.l_rate * self._slope(rows, y, counts_for, before)"

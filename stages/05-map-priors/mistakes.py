@@ -1,5 +1,5 @@
 from checker.mistakes import Edit
-from stages.fit_mistakes import A_PULL, A_STRENGTH, AN_L2_TERM, L2_TERM, PULL, SHRINK, SLOPE, STEP, STRENGTH
+from stages.fit_mistakes import A_PULL, A_STRENGTH, AN_L2_TERM, L2_TERM, PULL, SHRINK, SLOPE, STEP
 from stages.row_by_row_mistakes import AN_UPDATE, BiasAlwaysTrained  # noqa: F401
 
 
@@ -73,19 +73,34 @@ class PenaltyUnasked(Edit):
     old, new = "return 0.0, 0.0", "return 0.0, 1 / self.C"
 
 
-class PenaltyIgnored(Edit):
-    """The penalty has no effect: these are the weights of penalty=None. It is named "l1" or "l2", with a
-    small letter L."""
+class L2Missing(Edit):
+    """penalty="l2" has no effect: these are the weights of penalty=None. Add the L2 term to the slope. The name
+    has a small letter L, and then a 2."""
 
     look_for = "penalty"
-    old, new = STRENGTH, "strength = 0"
+    old, new = "strength * (1 - l1_share)", "0"
 
 
-class CUsedAsStrength(Edit):
-    """C itself is used as the strength. The strength is 1 / C, so that a smaller C penalises more."""
+class L1Missing(Edit):
+    """penalty="l1" has no effect: these are the weights of penalty=None. Move the weights toward 0 after each
+    step, and keep the result. The name has a small letter L, and then a 1."""
+
+    look_for = "penalty"
+    old, new = "strength * l1_share", "0"
+
+
+class CAsL2Strength(Edit):
+    """C itself is used as L2's strength. The strength is 1 / C, so that a smaller C penalises more."""
 
     look_for = A_STRENGTH
-    old, new = STRENGTH, "strength = self.C"
+    old, new = "strength * (1 - l1_share)", "self.C * (1 - l1_share)"
+
+
+class CAsL1Strength(Edit):
+    """C itself is used as L1's strength. The strength is 1 / C, so that a smaller C penalises more."""
+
+    look_for = A_STRENGTH
+    old, new = "strength * l1_share", "self.C * l1_share"
 
 
 class COverwritten(Edit):

@@ -87,6 +87,13 @@ class UnexplainedShare(_InRSquared):
     old, new = "r_squared_ = 1 - ", "r_squared_ = "
 
 
+class CorrelationKept(_InRSquared):
+    """This is the correlation of x and the log-odds, r. R² is its square."""
+
+    look_for = r"corr|rvalue|r_squared_"
+    old, new = "r_squared_ = 1 - ", "r_squared_ = np.corrcoef(x, z)[0, 1] + 0 * "
+
+
 class MeanOverSum(_InRSquared):
     """The squared residuals are averaged, but the total sum of squares is not. Add up both."""
 

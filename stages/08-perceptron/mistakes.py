@@ -19,7 +19,7 @@ class SigmoidForTheStep(_InFit):
 class StrictStep(_InFit):
     """At t = 0, as on the very first row, the guess is 0. It should be 1: compare with >=."""
 
-    look_for = r"[<>]"
+    look_for = r"(>|<=) *0(\.0?)?(?![.\d])|heaviside|sign\("
     old, new = ">= 0", "> 0"
 
 
@@ -112,7 +112,7 @@ class CountKept(_InFit):
 
 
 class _InMargin(Edit):
-    inside, look_for = "margin", r"norm|sqrt|\*\* *0?\.5"
+    inside, look_for = "margin", r"norm|sqrt|hypot|\*\* *0?\.5"
 
 
 class BiasInTheNorm(_InMargin):

@@ -60,7 +60,7 @@ class ClassWeightsIgnored(Edit):
 
 
 class _InBalanced(Edit):
-    look_for = r"\(2(\.0?)? *\*|bincount|balanced"
+    look_for = r"/.*(\(2(\.0?)? *\*|count|sum\()"
     old = BALANCED
 
 

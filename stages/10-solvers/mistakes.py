@@ -13,6 +13,7 @@ class DerivativeOfProbability(Edit):
     old, new = "self.sigmoid(t)", "t"
 
 
+# Where lbfgs ends with a wrong loss or gradient is up to scipy, so each of those is shown by one direct call.
 class _InLoss(Edit):
     inside, look_for = "loss", r"log(addexp|1p)?\("
 
@@ -33,6 +34,7 @@ class ExpOverflows(_InLoss):
 class LossSummed(_InLoss):
     """The loss is a sum over the rows. J is that sum, with the penalty, divided by N."""
 
+    shown_by = "loss"
     look_for = r"sum\(|return"
     old, new = " / len(y)", ""
 
@@ -40,10 +42,12 @@ class LossSummed(_InLoss):
 class LossSign(_InLoss):
     """The log-loss has lost its leading minus. The log of a probability is negative, and a loss is not."""
 
+    shown_by = "loss"
     old, new = LOG_LOSS, f"-{LOG_LOSS}"
 
 
 class _InPenalty(_InLoss):
+    shown_by = "penalised_loss"
     look_for = r"\*\* *2|abs\(|square|norm"
 
 
@@ -69,7 +73,7 @@ class PenaltyNotOverN(_InPenalty):
 class HalfMissing(_InPenalty):
     """In loss, the L2 term lacks its 1/2, so it disagrees with gradient. It is λ2 / 2 times the sum of squares."""
 
-    look_for = r"\*\* *2|square|norm|dot|@"
+    look_for = r"\*\* *2|square|norm|l2 *\*"
     old, new = "l2 / 2", "l2"
 
 
@@ -89,6 +93,7 @@ class FirstWeightSparedInLoss(_InPenalty):
 class ClassWeightsNotInLoss(_InLoss):
     """loss ignores the class weights. Multiply each row's log-loss by its weight."""
 
+    shown_by = "weighted_loss"
     old, new = "self._row_weights(y) * ", ""
 
 
@@ -100,12 +105,14 @@ class _InGradient(Edit):
 class GradientSummed(_InGradient):
     """The gradient is not divided by N, so it is not the slope of loss."""
 
+    shown_by = "gradient"
     new = f"len(y) * {GRADIENT}"
 
 
 class GradientSign(_InGradient):
     """gradient points downhill. It is the slope, with p - y; fit is what subtracts it."""
 
+    shown_by = "gradient"
     look_for = r"y\w* *- |return"
     new = f"-{GRADIENT}"
 
@@ -113,6 +120,7 @@ class GradientSign(_InGradient):
 class L1InGradient(_InGradient):
     """gradient includes λ1 * sign(b). Leave the L1 part out: fit deals with it after the step."""
 
+    shown_by = "penalised_gradient"
     look_for = r"sign\("
     new = f"{GRADIENT} + self._strengths()[0] * np.sign(coef_) * self._penalised(coef_) / len(y)"
 
@@ -120,12 +128,14 @@ class L1InGradient(_InGradient):
 class L2NotInGradient(_InGradient):
     """gradient leaves out the L2 term, so it disagrees with loss. Add λ2 * b / N for each weight."""
 
+    shown_by = "penalised_gradient"
     new = f"{GRADIENT} - self._strengths()[1] * coef_ * self._penalised(coef_) / len(y)"
 
 
 class ClassWeightsNotInGradient(_InGradient):
     """gradient ignores the class weights, so it disagrees with loss. Multiply each row's p - y by its weight."""
 
+    shown_by = "gradient"
     old, new = "self._row_weights(y)", "1"
 
 

@@ -85,6 +85,27 @@ def second_fit(code: Code, three: Any, two: Any) -> Any:
     return {name: np.ravel(value) for name, value in estimates(model).items()}
 
 
+@case(seconds=SECONDS)
+def settled(code: Code, three: Any) -> Any:
+    """fit runs until it has settled"""
+    # Every search stops early in a place of its own, but most stop short. This fails only from about 5% short,
+    # which is far outside the tolerance.
+    X, y = X_and_y(three)
+    found = {
+        name: np.ravel(value)
+        for name, value in estimates(fitted(code.CustomOrdinalRegression, three)).items()
+    }
+    if [len(value) for value in found.values()] != [2, 2]:
+        return found
+    edges = np.array([-np.inf, *found["thresholds_"], np.inf])
+
+    def likelihood(scale: float) -> Any:
+        low, high = (1 / (1 + np.exp(scale * X @ found["coef_"] - edges[k])) for k in (y, y + 1))
+        return np.prod(high - low)
+
+    return "larger weights fit better" if likelihood(1.1) > likelihood(1) else "larger weights fit no better"
+
+
 # Estimates that are each off by 0.01 move these probabilities by less than 0.02.
 @case(within=2e-2, digits=4, seconds=SECONDS)
 def predict_proba(code: Code, three: Any, rows: Any) -> Any:

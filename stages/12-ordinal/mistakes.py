@@ -7,6 +7,8 @@ KEEP = "self.thresholds_, self.coef_ = unpack(best)"
 
 class _InProbabilities(Edit):
     inside, look_for = "class_probabilities", r"diff\(|return"
+    # A learner's fit may have a formula of its own.
+    shown_by = "three_levels"
 
 
 class ScoreAdded(_InProbabilities):
@@ -53,9 +55,10 @@ class _InFit(Edit):
 
 
 class StoppedEarly(_InFit):
-    """The search stops long before the best values, as 100 steps of 0.01 would. Take more steps, or larger
-    ones, until more of them change nothing."""
+    """The weights are still too small, as when the search stops early. Take more steps, or larger ones, until
+    more of them change nothing. And add no penalty."""
 
+    shown_by = "settled"
     old = SEARCH
     new = """from scipy.optimize import approx_fprime
         best = np.zeros(cuts + X.shape[1])
