@@ -69,3 +69,14 @@ def test_the_shipped_course_is_never_written_to_by_default(check, arguments):
     done = check("author", *arguments)
     assert done.returncode == 2
     assert "not in a course" in done.stderr
+
+
+def test_older_solutions_leave_out_a_new_stage_but_not_a_new_constructor(check, kmeans):
+    assert check("author", "new", "max", cwd=kmeans).returncode == 0
+    done = check("author", "verify", 3, cwd=kmeans)
+    assert (done.returncode, "plain_python.py leaves out stage 3" in done.stdout) == (0, True)
+    (kmeans / "stages/03-max/task.md").write_text("```python stubs\n    def __init__(self, k): ...\n```\n")
+    (kmeans / "solution/others/plain_python.py").write_text("class KMeans: ...\n")
+    assert (
+        "plain_python.py fails 'a short list' in stage 3" in check("author", "verify", 3, cwd=kmeans).stdout
+    )

@@ -62,7 +62,7 @@ def _others(course: Course) -> list[Path]:
 
 def _attempts(solution: Submission, stage: Stage) -> bool:
     """A solution that has none of a stage's functions was written before that stage."""
-    names = re.findall(r"def (\w+)", stage.stubs)
+    names = re.findall(r"def (?!__)(\w+)", stage.stubs)  # a dataclass never spells out __init__
     code = "\n".join(map(solution.text, solution.files))
     return bool(solution.blocked) or not names or any(re.search(rf"\b{name}\b", code) for name in names)
 
