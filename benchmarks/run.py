@@ -176,7 +176,7 @@ class Bench:
             )
             asking = f"from importlib.metadata import version; print(version('{name}'))"
             found = subprocess.check_output([python, "-c", asking], text=True).strip()
-            command = [python, *arguments]
+            command = [str(python), *arguments]
             seconds(command, self.folder(WRONG), exit_code=1)
             taken = self.median(command)
             report(

@@ -72,7 +72,9 @@ class _Finder:
         vars(stand_in).update(__getattr__=real)
 
     def withdraw(self, name: str) -> None:
-        if self.waiting.pop(name, None) is not None and sys.modules.pop(name, None):
-            parent, _, child = name.rpartition(".")
-            if parent:
-                vars(sys.modules[parent]).pop(child, None)
+        if self.waiting.pop(name, None) is None or name not in sys.modules:
+            return
+        del sys.modules[name]
+        parent, _, child = name.rpartition(".")
+        if parent:
+            vars(sys.modules[parent]).pop(child, None)
