@@ -131,7 +131,7 @@ class CustomLogisticRegression:
         """True for each weight, and False for the bias."""
         return np.arange(len(coef)) >= int(self.fit_intercept)
 
-    def _row_weights(self, y: Array) -> Array:
+    def _row_weights(self, y: Array) -> Any:
         """How much each row's log-loss counts."""
         if self.class_weight is None:
             return np.ones(len(y))

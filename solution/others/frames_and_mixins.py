@@ -59,7 +59,8 @@ class Stochastic(Linear):
     def _sweep(self, X: Any, y: Any, rate: float, squared: int) -> Self:
         """`seen_` is each row's probability before its update, in the first and the last epoch."""
         rows, labels = self.design(X).to_numpy().tolist(), np.asarray(y, dtype=float).tolist()
-        coef, epochs = [0.0] * len(rows[0]), []
+        coef = [0.0] * len(rows[0])
+        epochs: list[list[float]] = []
         places = range(len(coef))
         for _ in range(self.n_epoch):
             seen = []
