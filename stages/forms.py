@@ -77,6 +77,11 @@ def leading_one(method: Method, row: Any, coef_: Any) -> Any:
     return method(np.insert(row, 0, 1.0) if _has_intercept(method) else row, coef_)
 
 
+def leading_one_always(method: Method, row: Any, coef_: Any) -> Any:
+    """It expects a 1 in front of the row even with fit_intercept=False. The task passes the features alone."""
+    return method(np.insert(row, 0, 1.0), coef_)
+
+
 def bias_slot(method: Method, row: Any, coef_: Any) -> Any:
     """It expects a place for the bias in coef_ even with fit_intercept=False, where the task has none."""
     return method(row, coef_ if _has_intercept(method) else np.insert(coef_, 0, JUNK))
@@ -177,7 +182,7 @@ SIGMOID = [[t_as_numpy_number, t_as_array, without_self]]
 PREDICT_PROBA = [
     [row_as_list, row_as_matrix, row_as_series, row_as_frame],
     [coef_as_list, coef_as_column],
-    [leading_one],
+    [leading_one, leading_one_always],
     [bias_slot],
 ]
 PREDICT = [[x_as_frame, x_as_lists]]

@@ -16,6 +16,7 @@ EPOCHS = "range(self.n_epoch)"
 
 # What a learner's update, start and loop over epochs look like.
 AN_UPDATE = r"[-+]=.*(rate|step|grad|delta)|l_rate *\*|\* *self\.l_rate"
+A_MOVE = r"-=|= .*\w *- *[\w.]*(step|rate|grad|delta)"
 A_START = r"zeros|\[0(\.0?)?\] *\*|ones|rand"
 A_BIAS_UPDATE = r"\[0\] *(-=|\+=|=[^=])|insert|ones|hstack|c_\["
 
@@ -29,6 +30,14 @@ class BiasAlwaysTrained(Edit):
 
     inside, look_for = "_with_ones", A_BIAS_UPDATE
     old, new = "if self.fit_intercept", "if True"
+
+
+class BiasNeverTrained(Edit):
+    """No bias is trained, although fit_intercept is True. The fit is given the features alone, so it must
+    make the place for the bias itself: coef_ is one longer than a row."""
+
+    inside, look_for = "_with_ones", A_START
+    old, new = "if self.fit_intercept", "if False"
 
 
 class UnusedBiasTrained(_InFit):
@@ -71,6 +80,7 @@ class WeightsShifted(_InFit):
 class BiasNeverUpdated(_InFit):
     """The bias stays at 0. It takes the same step as the weights, with x = 1."""
 
+    look_for = A_MOVE
     old, new = UPDATE, f"{UPDATE}; coef[0] *= not self.fit_intercept"
 
 
@@ -100,12 +110,14 @@ class OnlyLastRow(_InFit):
     """Only the last row of each epoch moves the weights. Indent the update, so that it is inside the loop
     over the rows."""
 
+    look_for = A_MOVE
     old, new = "zip(rows, labels,", "zip(rows[-1:], labels[-1:],"
 
 
 class FeatureLeftOut(_InFit):
     """Every weight takes the bias's step. Each weight's step is also multiplied by its own feature."""
 
+    look_for = A_MOVE
     old, new = f"{STEP} * row", STEP
 
 
@@ -205,6 +217,13 @@ class WeightsKept(_InFit):
     old, new = START, 'coef = getattr(self, "coef_", np.zeros(rows.shape[1]))'
 
 
+class ResetEachEpoch(_InFit):
+    """The weights go back to zero at the start of every epoch. Set them once, before the loop over epochs."""
+
+    look_for = A_START
+    old, new = "for row, label in", "coef = 0 * coef\n            for row, label in"
+
+
 class StartNotZero(_InFit):
     """The weights do not start at zero. Start every fit from zeros, and not from random numbers or ones."""
 
@@ -240,6 +259,13 @@ class ClassesSwapped(_InPredict):
     """predict gives 0 for 1, and 1 for 0. A row is of class 1 where p >= cut_off."""
 
     old, new = "1, 0)", "0, 1)"
+
+
+class BiasLeftOutOfPredict(_InPredict):
+    """predict leaves the bias out. Let it call predict_proba with all of self.coef_."""
+
+    look_for = r"\[1:\]"
+    old, new = "self._with_ones(X_test) @ self.coef_", "X_test @ self.coef_[-X_test.shape[1] :]"
 
 
 class ProbabilitiesReturned(_InPredict):

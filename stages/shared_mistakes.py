@@ -24,9 +24,9 @@ class _InProgram(Edit):
 
 
 class NotStandardized(_InProgram):
-    """The features are used as they come. Standardize each column first: (x - mean) / std."""
+    """The features are not standardized. Each column needs (x - mean) / std, with those brackets."""
 
-    look_for = r"train_test_split\("
+    look_for = r"std\b|train_test_split\("
     old, new = STANDARDIZE, ""
 
 
@@ -59,3 +59,10 @@ class WrongSeed(_InProgram):
 
     look_for = "random_state"
     old, new = "random_state=43", "random_state=42"
+
+
+class Stratified(_InProgram):
+    """The split is stratified, which picks other rows. Give train_test_split only train_size and random_state."""
+
+    look_for = "stratify"
+    old, new = "random_state=43", "random_state=43, stratify=y"

@@ -12,6 +12,9 @@ ABSOLUTE_DRIFT = 1e-9
 # A mistake's long lists are recorded by this many evenly spread items.
 SAMPLE = 24
 
+# Stands for a list that was printed with dots in place of its middle.
+CUT_SHORT = "<cut short with ...>"
+
 Path = tuple[int | str, ...]
 
 

@@ -5,7 +5,16 @@ from decimal import Decimal
 from typing import Any
 
 from checker.course.fixtures import CaseFixture
-from checker.judge.compare import Difference, Path, Printed, difference, is_number, leaves, unwrapped
+from checker.judge.compare import (
+    CUT_SHORT,
+    Difference,
+    Path,
+    Printed,
+    difference,
+    is_number,
+    leaves,
+    unwrapped,
+)
 from checker.worker.messages import Step
 
 MOST_ITEMS = 6
@@ -23,8 +32,9 @@ def contrast(case: CaseFixture, expected: Any, got: Any, steps: list[Step]) -> l
     wanted, given = _at(expected, got, path)
     around = int(found.path[-1]) if in_list else 0
     lines = show_steps(steps)
-    if path[depth:]:
-        lines.append("in " + "".join(f"[{key!r}]" for key in path[depth:]))
+    keys = [str(key) if isinstance(key, str) else f"item {key}" for key in path[depth:]]
+    if keys and not (steps and steps[-1].member == keys[-1]):
+        lines.append(f"for {', '.join(keys)}:")
     lines += [
         f"expected  {show(wanted, case.digits, around)}",
         f"got       {show(given, case.digits, around)}",
@@ -96,7 +106,8 @@ def pattern(case: CaseFixture, expected: Any, got: Any) -> str | None:
         return "Every value is 1 minus the expected one."
     if len(set(given)) == 1:
         return "Your values are all the same."
-    if all(isinstance(number, int) for number in wanted):
+    # Among two numbers, or loosely compared ones, a factor or an offset is easily chance.
+    if len(wanted) < 3 or case.within or all(isinstance(number, int) for number in wanted):
         return None
     if abs(factor - 1) > 1e-3 and holds([factor * number for number in wanted]):
         return f"Every value is {factor:.4g} times the expected one."
@@ -135,12 +146,15 @@ def _remark(case: CaseFixture, found: Difference, in_list: bool) -> list[str]:
             for label, keys in (("Missing", lacking), ("Not asked for", spare))
             if keys
         ]
+    if found.got == CUT_SHORT:
+        return ["numpy and pandas leave out the middle of a long list. Print it whole, with .tolist()."]
     if found.got is None:
         return ["None is what a function gives when it ends without a return."] if not case.program else []
     if found.got in ("nan", "inf", "-inf"):
         return [f"{found.got} comes from the likes of log(0), 0 / 0 or an overflow."]
     wanted, given = _kind(found.expected), _kind(found.got)
-    return [f"That is {given}, where {wanted} is wanted."] if wanted != given else []
+    subject = f"Item {found.path[-1]}" if in_list else "That"
+    return [f"{subject} is {given}, where {wanted} is wanted."] if wanted != given else []
 
 
 def _kind(value: Any) -> str:

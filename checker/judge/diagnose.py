@@ -15,6 +15,7 @@ class _Fit:
     mistake: MistakeFixture
     matched: dict[str, int] = field(default_factory=dict)  # parts, by case
     unmatched: int = 0
+    partial: bool = False  # an answer that it matches has other wrong parts too
     telling: bool = False  # some match is too exact to be chance
 
 
@@ -39,7 +40,7 @@ def diagnose(
 
     # Labels, counts and error types can agree by chance. They count only if the mistake's every symptom is
     # there, and nothing else is wrong with the function that it is in.
-    whole = [fit for fit in fits if not fit.telling and not fit.unmatched and not fit.mistake.shown_by]
+    whole = [fit for fit in fits if not (fit.telling or fit.unmatched or fit.partial or fit.mistake.shown_by)]
     unexplained = failed.keys() - named.keys() - {key for fit in whole for key in fit.matched}
     _assign(
         [fit for fit in whole if not any(_reaches(failed[key], fit.mistake) for key in unexplained)], named
@@ -78,19 +79,24 @@ def _overlap(fits: list[_Fit]) -> bool:
 
 def _fit(mistake: MistakeFixture, attempts: Sequence[Attempt], variant: str) -> _Fit | None:
     fit, recorded = _Fit(mistake), mistake.under(variant)
+    lead = 0  # of the cases whose numbers match over those whose numbers do not
     for attempt in attempts:
         wrong = recorded.get(attempt.case.id)
         if wrong is None:
             continue
         # Whether a mistake raises, or tips a label, can depend on how the rest of the code is written.
-        if attempt.right(variant) and _telling(wrong.parts):
+        numeric = any(isinstance(leaf, float) for leaf in leaves(wrong.parts))
+        if numeric and attempt.right(variant):
             return None
         matches = _matches(attempt, wrong, variant)
         if matches:
             fit.matched[attempt.case.id] = len(matches)
+        if numeric and not attempt.trouble:
+            lead += 1 if matches else -1
         fit.unmatched += max(len(wrong.parts), 1) - len(matches)
+        fit.partial |= len(attempt.wrong_parts(variant)) > len(matches) > 0
         fit.telling |= any(_telling(wrong.parts.get(part)) for part in matches)
-    return fit if fit.matched else None
+    return fit if fit.matched and lead >= 0 else None
 
 
 def _matches(attempt: Attempt, wrong: WrongAnswer, variant: str) -> list[str]:
@@ -105,7 +111,11 @@ def _matches(attempt: Attempt, wrong: WrongAnswer, variant: str) -> list[str]:
 
 
 def _telling(value: object) -> bool:
-    return len({leaf for leaf in leaves(value) if isinstance(leaf, float) and leaf != round(leaf, 2)}) >= 2
+    """Whether it has two numbers that are far from round. Very different code can give 0.99999 or 0.5."""
+    return (
+        len({leaf for leaf in leaves(value) if isinstance(leaf, float) and abs(leaf - round(leaf, 2)) > 1e-4})
+        >= 2
+    )
 
 
 def _reaches(attempt: Attempt, mistake: MistakeFixture) -> bool:

@@ -44,7 +44,7 @@ class Explainer:
             says, near = (
                 names.missing(trouble, self.course.interface(), code)
                 if is_missing
-                else names.signature(trouble)
+                else names.signature(trouble, code)
             )
             return Finding((trouble.kind, trouble.text), [says], mistake=NEAR_NAME if near else None)
         lines = [*self.traceback(frames), self._headline(trouble)]

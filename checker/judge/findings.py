@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from checker.course.fixtures import MistakeFixture
 from checker.judge import contrast
 from checker.judge.attempt import Attempt
+from checker.judge.compare import unwrapped
 from checker.judge.explain import Explainer, Finding
 from checker.judge.source import Source
 from checker.result import CaseResult, Status
@@ -67,7 +68,7 @@ class Findings:
         if stub := self.source.unwritten(called):
             says = f"{stub.function} is not written yet ({self._at(stub)})."
             return Finding(("missing", stub.function), [says], stub)
-        finding = self._symptom(attempt, variant)
+        finding = self._symptom(attempt, variant, mistake)
         if attempt.stopped_by("missing", "signature", "wrong", *RUNAWAY):
             return finding
         # What can be read in the code is surer than a mistake known only by an error or by one case.
@@ -83,8 +84,8 @@ class Findings:
         """A mistake that any course's learners make, and that shows in the code itself."""
         if read := self.source.reads_script_data(called):
             says = (
-                f"{read.function} reads {read.expression}, a variable of your script, and so ignores its "
-                "arguments. Use only what it is given, and self."
+                f"{read.function} reads {read.expression}, a variable of your script, and so ignores what it "
+                "was given in its place. Use only its arguments and self."
             )
             return "reads-script-variable", says, read
         if early := self.source.returns_from_loop(called):
@@ -116,10 +117,17 @@ class Findings:
             return self.source.line_in(written[0], mistake.look_for)
         return None if called else self.source.line_of_program(mistake.look_for)
 
-    def _symptom(self, attempt: Attempt, variant: str) -> Finding:
-        steps = attempt.answer.steps
+    def _symptom(self, attempt: Attempt, variant: str, mistake: MistakeFixture | None) -> Finding:
+        case, steps = attempt.case, attempt.answer.steps
         if not attempt.trouble:
-            lines = contrast.contrast(attempt.case, attempt.case.answer(variant), attempt.answer.value, steps)
+            expected, got = case.answer(variant), attempt.answer.value
+            recorded = mistake.under(variant).get(case.id) if mistake else None
+            explained = attempt.wrong_parts(variant).keys() & (recorded.parts if recorded else ())
+            if explained - {""}:
+                # Of a dict with several wrong entries, show one that the named mistake accounts for.
+                got = expected | {key: unwrapped(expected, got)[key] for key in explained}
+            lines = ["The last such result that your program printed is wrong."] if case.program else []
+            lines += contrast.contrast(case, expected, got, steps)
             return Finding(attempt.case.id, lines)
         finding = self.explainer.trouble(attempt.trouble, self.source.loaded.dropped)
         if steps and not attempt.stopped_by("missing"):

@@ -24,15 +24,22 @@ def missing(trouble: Trouble, asked_for: set[str], code: str) -> tuple[str, bool
     return f"{name} is not written yet.", False
 
 
-def signature(trouble: Trouble) -> tuple[str, bool]:
-    name, _, keyword = trouble.text[:200].partition(" ")
+def signature(trouble: Trouble, code: str) -> tuple[str, bool]:
+    """The text is the function's name, then a keyword that it lacks or else the number of arguments given."""
+    name, _, given = trouble.text[:200].partition(" ")
     takes = f"Your {name} takes ({', '.join(found[:40] for found in trouble.found[:20])})"
-    if keyword:
+    if not (given.isascii() and given.isdigit()):
         return (
-            f"{takes}, but the task calls it with {keyword}=. It needs a parameter of exactly that name.",
+            f"{takes}, but the task calls it with {given}=. It needs a parameter of exactly that name.",
             True,
         )
-    return f"{takes}, which does not fit this call. Compare it with the task, and mind self.", False
+    forgot_self = " In a class, the first parameter is self." * (
+        f"    def {name}(" in code and f"def {name}(self" not in code
+    )
+    return (
+        f"{takes}, which does not fit this call. Give it the parameters that the task shows.{forgot_self}",
+        False,
+    )
 
 
 def _nearest(name: str, names: list[str]) -> str | None:

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from checker.judge.compare import Printed, leaves
+from checker.judge.compare import CUT_SHORT, Printed, leaves
 
 BLOCK = 2**22
 LONGEST_VALUE = 2**18  # blocks overlap by this much
@@ -23,11 +23,12 @@ QUOTED = rb"""(?:%s|['"]%s['"])""" % (NUMBER, NUMBER)
 # 0.5, '0.5', np.float64(0.5), [0.5] and array([0.5]) are all one number.
 SCALAR = rb"(?:%s|%s\(%s%s\))" % (QUOTED, NAME, QUOTED, DTYPE)
 ITEM = rb"(?:%s|\[\s*+%s\s*+\]|%s\(\[{1,2}+%s\]{1,2}+%s\))" % (SCALAR, SCALAR, NAME, SCALAR, DTYPE)
-SERIES_ROW = rb"\S[^\n]{0,60}? ++(%s)\r?\n" % NUMBER
+SERIES_ROW = rb"""\S[^\n'"]{0,60}? ++(%s)\r?\n""" % NUMBER
 SERIES_END = rb"(?:Name: [^\n]{0,60}?)?dtype: \w++"
 
 NUMBERS = re.compile(rb"(?<![\w.])" + NUMBER + rb"(?!\w)")
 SERIES = re.compile(rb"\s*+(?:%s)++%s" % (SERIES_ROW, SERIES_END))
+CUT_SERIES = re.compile(rb"\s*+(?:%s){1,30}+ *+\.\.+" % SERIES_ROW)
 WRAPPER = re.compile(rb"\s*+(?:%s(?=\())?+" % NAME)
 BRACKET = re.compile(rb"[\[\]()]")
 
@@ -121,7 +122,9 @@ def _value_at(text: bytes, start: int, like: Any) -> Any:
             depth += 1 if bracket[0] in b"[(" else -1
             if depth == 0:
                 inside = text[opening : bracket.end()]
-                return "<cut short with ...>" if b"..." in inside else _shaped(_numbers(inside), like)
+                return CUT_SHORT if b"..." in inside else _shaped(_numbers(inside), like)
+    if CUT_SERIES.match(text, start):
+        return CUT_SHORT
     word = re.split(rb"[,}]", text[start : start + 80])[0].strip().strip(b"'\"")
     return _number(word) if re.fullmatch(NUMBER, word) else word.decode(errors="replace")
 

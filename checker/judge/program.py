@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from checker.course.fixtures import CaseFixture, Fixtures
-from checker.course.layout import Stage
 from checker.judge import printed
 from checker.judge.attempt import Attempt
 from checker.judge.compare import difference, leaves
@@ -17,7 +16,7 @@ from checker.worker.messages import OUT_OF_TIME, Answer, Trouble
 @dataclass
 class Printout:
     answer: Answer
-    moved_on_to: Stage | None = None
+    moved_on: bool = False
     notes: list[str] | None = None  # what was printed instead, if no value had the right shape
 
 
@@ -76,8 +75,8 @@ class Programs:
             self._values[key] = printed.last_value(run.output, _case(fixtures).expected)
         return self._values[key]
 
-    def _moved_on(self, run: ProgramRun, fixtures: Fixtures) -> Stage | None:
-        """The latest stage whose result is printed. If it looks like this stage's, only right values show it."""
+    def _moved_on(self, run: ProgramRun, fixtures: Fixtures) -> bool:
+        """Whether a later stage's result is printed. If it looks like this stage's, only right values show it."""
         own = _case(fixtures).expected
         for other in reversed(self.later):
             if other.stage.number <= fixtures.stage.number:
@@ -86,10 +85,10 @@ class Programs:
             if value is None:
                 continue
             if _shape(case.expected) != _shape(own):
-                return other.stage
+                return True
             if any(not difference(case, case.answer(variant), value) for variant in other.expected.variants):
-                return other.stage
-        return None
+                return True
+        return False
 
 
 def likeliest(stages: list[Fixtures], code: str) -> Fixtures | None:

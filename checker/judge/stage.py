@@ -100,10 +100,8 @@ class StageCheck:
             return
         self.observer.waiting(fixtures.stage, self.cases)
         printout = self.programs.printout(fixtures)
-        if later := printout.moved_on_to:
-            message = (
-                f"Your program has moved on to stage {later.number}, so the other cases decide this one."
-            )
+        if printout.moved_on:
+            message = "Your program has moved on to a later stage, so the other cases decide this one."
             self._add(CaseResult(case.name, "skipped", message), case.weight, earned=sound)
             return
         attempt = Attempt(case, printout.answer)
@@ -115,7 +113,7 @@ class StageCheck:
             notes = ["", "The program relies on the methods above, so mend those first."]
         elif not attempt.trouble and not mistake and not fixtures.calls and fixtures.stage.number > 1:
             earlier = f"check all --stages 1-{fixtures.stage.number - 1}"
-            notes = ["", f"A mistake in an earlier stage would show here too. To find out, run: {earlier}"]
+            notes = ["", f"To rule out a mistake in an earlier stage, run: {earlier}"]
         self._record(attempt, variant, self.findings.result(attempt, variant, mistake, notes))
 
     def _advice(self) -> list[CaseResult]:

@@ -171,4 +171,4 @@ def _require_signature(name: str, target: Any, args: tuple[Any, ...], options: d
         signature.bind(*args, **options)
     except TypeError:
         unknown = next((option for option in options if option not in signature.parameters), "")
-        raise Stop("signature", f"{name} {unknown}".strip(), list(signature.parameters)) from None
+        raise Stop("signature", f"{name} {unknown or len(args)}", list(signature.parameters)) from None

@@ -76,6 +76,7 @@ def brief(value: Any, most: int = 6) -> str:
         return repr(float(f"{value:.6g}" if abs(value) < 0.001 else f"{value:.5f}"))
     if isinstance(value, list | tuple):
         shown = 3 if value and isinstance(value[0], list | tuple) else most
+        shown += len(value) == shown + 1
         items = [brief(item) for item in value[:shown]] + [f"... {len(value) - shown} more"] * (
             len(value) > shown
         )

@@ -11,6 +11,7 @@ from stages.shared_mistakes import (  # noqa: F401
     SignFlipped,
     StandardizedAfterSplit,
     StandardizedByTrainingRows,
+    Stratified,
     WrongSeed,
 )
 
@@ -131,6 +132,13 @@ class DividedByVariance(_InProgram):
 
     look_for = r"var\("
     old, new = "X.std(", "X.var("
+
+
+class MinMaxScaled(_InProgram):
+    """The features are scaled to lie between 0 and 1. Standardizing is (x - mean) / std."""
+
+    look_for = r"min\(|MinMax\w+\("
+    old, new = STANDARDIZE, "X = (X - X.min(axis=0)) / np.ptp(X, axis=0)"
 
 
 class FeaturesSwapped(_InProgram):

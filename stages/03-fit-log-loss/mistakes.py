@@ -56,3 +56,17 @@ class RateDividedInPlace(Edit):
     inside, look_for = "fit_log_loss", r"l_rate *(/=|= )"
     old = "self._descend(", "(p - y) / len(X_train)"
     new = "self.l_rate /= len(X_train); self._descend(", "p - y"
+
+
+class RowsTypedIn(_InSlope):
+    """N is typed in as 455. Take it from the data: len(X_train)."""
+
+    look_for = r"\b455\b"
+    new = "(p - y) / 455"
+
+
+class ProgramStillFitsMse(Edit):
+    """These are the weights of stage 2. Have the program train with fit_log_loss, and print that result last."""
+
+    in_program, look_for = True, r"\.fit_mse\("
+    old, new = "model.fit_log_loss(", "model.fit_mse("

@@ -120,6 +120,14 @@ class LogLossBrackets(Edit):
     old, new = "-(y * np", "(-y * np"
 
 
+class MeasuredAfterTheEpoch(Edit):
+    """The errors are computed once the epoch is over, all with the same weights. Record each row's error
+    when its turn comes, inside the loop over the rows."""
+
+    inside, look_for = "error_curve", f"{A_SQUARE}|{A_LOG}"
+    old, new = "predict_proba(row, coef)", "predict_proba(row, model.history_[(epoch + 1) * N])"
+
+
 class SecondEpochAsFirst(Edit):
     """The "first" curves come from the second epoch. range(n_epoch) counts from 0."""
 

@@ -24,5 +24,5 @@ def lines(figure: Any, boundaries: Answers, separable: Any) -> None:
 
 def _line(coef: list[float]) -> Any:
     """Two points of the boundary, far out on either side. Weights of 0 give NaN, and so no line."""
-    b = np.array(coef) / np.hypot(*coef[1:])
+    b = np.array(coef) / np.linalg.norm(coef[1:])
     return (-b[0] * b[1:] + np.outer([-20, 20], [-b[2], b[1]])).T

@@ -82,7 +82,7 @@ def test_a_printed_list_is_read_back(read, values, container, printer, before, a
 )
 def test_a_printed_dict_is_read_back(read, values, container, printer, before, scalar):
     expected = {"weights": fixture(values), "share": 0.96491}
-    result = {"other": {"nested": 1}, "weights": container(values), "share": scalar(110 / 114)}
+    result = {"other": {"nested": 1}, "share": scalar(110 / 114), "weights": container(values), "last": 1}
     assert not difference(PROGRAM, expected, read(f"{before}{printer(result)}\n{{'share': 1}}", expected))
 
 
