@@ -1,0 +1,61 @@
+import math
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_breast_cancer
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+from sklearn.metrics import accuracy_score
+from sklearn.linear_model import LogisticRegression
+
+
+class CustomLogisticRegression:
+
+    def __init__(self, fit_intercept=True, l_rate=0.01, n_epoch=100):
+        self.fit_intercept = fit_intercept
+        self.l_rate = l_rate
+        self.n_epoch = n_epoch
+
+    def sigmoid(self, t):
+        return 1 / (1 + np.exp(-t))
+
+    def predict_proba(self, row, coef_):
+        if self.fit_intercept:
+            return self.sigmoid(np.dot(row, coef_))
+        return self.sigmoid(np.dot(row[1:], coef_[1:]))
+
+    def fit_mse(self, X_train, y_train):
+        X_train = np.c_[np.ones(len(X_train)), X_train].tolist()
+        y_train = list(y_train)
+        N = len(X_train)
+        self.coef_ = [0.0] * (len(X_train[0]))  # initialized weights
+        self.errors = {}
+        for epoch in range(self.n_epoch):
+            errs = []
+            for i, row in enumerate(X_train):
+                y_hat = self.predict_proba(row, self.coef_)
+                step = self.l_rate * (y_hat - y_train[i]) * y_hat * (1 - y_hat)
+                xs = row if self.fit_intercept else [0] + row[1:]
+                self.coef_ = [c - step * x for c, x in zip(self.coef_, xs)]
+                if epoch in (0, 999):
+                    errs.append((y_hat - y_train[i]) ** 2 / N)
+            if errs:
+                self.errors[epoch] = errs
+
+    def predict(self, X_test, cut_off=0.5):
+        predictions = []
+        for row in np.c_[np.ones(len(X_test)), X_test]:
+            y_hat = self.predict_proba(row, self.coef_)
+            predictions.append(0 if y_hat < cut_off else 1)
+        return predictions  # predictions are binary values - 0 or 1
+
+
+data = load_breast_cancer(as_frame=True)
+X = data.data[['worst concave points', 'worst perimeter', 'worst radius']].copy()
+y = data.target
+for col in X.columns:
+    X[col] = (X[col] - X[col].mean()) / X[col].std()
+X_train, X_test, y_train, y_test = train_test_split(X, y, train_size=0.8, random_state=43)
+model = CustomLogisticRegression(fit_intercept=True, l_rate=0.01, n_epoch=1000)
+model.fit_mse(X_train, y_train)
+acc = accuracy_score(y_test, model.predict(X_test))
+print({'coef_': list(model.coef_), 'accuracy': acc})
