@@ -21,6 +21,7 @@ from checker.judge.compare import difference
 from checker.judge.explain import Explainer
 from checker.run.session import Session
 from checker.submission.model import Submission
+from checker.submission.syntax import tree_of
 from checker.worker.messages import Answer, Trouble
 
 
@@ -166,7 +167,8 @@ def _printout(session: Session, fixtures: Fixtures) -> Answer:
             Answer(value) if value is not None else Answer(trouble=Trouble("wrong", "It prints no result."))
         )
     try:
-        return Answer(ast.literal_eval(run.output.read_text(encoding="utf-8").strip().rpartition("\n")[2]))
+        [line] = tree_of(run.output.read_text(encoding="utf-8").strip().rpartition("\n")[2].strip()).body
+        return Answer(ast.literal_eval(getattr(line, "value", line)))
     except (ValueError, SyntaxError):
         return Answer(
             trouble=Trouble("wrong", "Its last line must be a number, a list or a dict of plain numbers.")

@@ -12,6 +12,7 @@ from checker.course.layout import Course, Stage
 from checker.course.settings import read_text
 from checker.errors import Fault
 from checker.mistakes import Change, Edit, Variant
+from checker.submission.syntax import tree_of
 
 
 @dataclass
@@ -118,7 +119,7 @@ def _overridden(text: str, mistake: type) -> str | None:
     chain = {kind.__name__ for kind in mistake.__mro__}
     carried = [
         ast.unparse(node)
-        for node in ast.parse(module).body
+        for node in tree_of(module).body
         if (
             node.name in chain
             if isinstance(node, ast.ClassDef)
@@ -138,7 +139,7 @@ def _imports_course(node: ast.stmt, reference: str) -> bool:
 
 def _span(text: str, name: str) -> slice | None:
     """The lines of the first function, method or class of this name."""
-    for node in ast.parse(text).body:
+    for node in tree_of(text).body:
         members = node.body if isinstance(node, ast.ClassDef) else []
         for part in (node, *members):
             own = getattr(part, "name", None)

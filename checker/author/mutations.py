@@ -5,6 +5,8 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from checker.submission.syntax import tree_of
+
 SWAPS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],
@@ -44,7 +46,7 @@ class Mutant:
 
 def mutants_of(file: str, text: str) -> Iterator[Mutant]:
     lines = text.encode().splitlines(keepends=True)  # ast counts columns in bytes
-    for node, parent, inside in _code(ast.parse(text), ""):
+    for node, parent, inside in _code(tree_of(text), ""):
         for changed in _changed(node):
             words = ast.unparse(changed)
             if _binds_otherwise(node, changed, parent):

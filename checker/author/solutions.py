@@ -17,6 +17,7 @@ from checker.course.settings import read_text
 from checker.errors import Fault, UsageError
 from checker.submission.model import Submission
 from checker.submission.script import with_script
+from checker.submission.syntax import one_at_a_time
 
 
 def reference_sources(course: Course, script: str | None) -> dict[str, str]:
@@ -72,4 +73,5 @@ def _reference_in_reach(course: Course) -> Iterator[None]:
 
 def where(declared: Any) -> str:
     """The file and the line of a class or a function."""
-    return f"{inspect.getsourcefile(declared)}:{inspect.getsourcelines(declared)[1]}"
+    with one_at_a_time:  # inspect parses the file
+        return f"{inspect.getsourcefile(declared)}:{inspect.getsourcelines(declared)[1]}"

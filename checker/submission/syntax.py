@@ -1,11 +1,12 @@
-"""Parse a learner's code without running it, and without its warnings reaching our terminal."""
+"""Parse code without running it, and without its warnings reaching our terminal."""
 
 import ast
 import threading
 import warnings
+from typing import cast
 
-# The warning filters are shared by all threads.
-_quiet = threading.Lock()
+# The warning filters are shared by all threads, and some versions of CPython fail if two threads parse at once.
+one_at_a_time = threading.Lock()
 
 
 def syntax_error(code: str) -> SyntaxError | None:
@@ -18,14 +19,18 @@ def syntax_error(code: str) -> SyntaxError | None:
 
 def parse(code: str) -> ast.Module | None:
     try:
-        tree = _compile(code, ast.PyCF_ONLY_AST)
+        return tree_of(code)
     except SyntaxError:
         return None
-    return tree if isinstance(tree, ast.Module) else None
+
+
+def tree_of(code: str) -> ast.Module:
+    """As `ast.parse`, but safe in a thread."""
+    return cast(ast.Module, _compile(code, ast.PyCF_ONLY_AST))
 
 
 def _compile(code: str, flags: int) -> object:
-    with _quiet, warnings.catch_warnings(action="ignore"):
+    with one_at_a_time, warnings.catch_warnings(action="ignore"):
         try:
             return compile(code, "<submission>", "exec", flags, dont_inherit=True)
         except (RecursionError, MemoryError):

@@ -15,6 +15,7 @@ from checker.author.verify.step import Step
 from checker.course.layout import Course, Stage
 from checker.errors import Fault
 from checker.judge.compare import ABSOLUTE_DRIFT
+from checker.submission.syntax import tree_of
 
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 TOKEN = re.compile(rf"(?P<number>{NUMBER})|\w+")
@@ -77,11 +78,11 @@ def verify_stubs(course: Course, stage: Stage, step: Step) -> None:
     """A later stage may add parameters, so the reference's function may have more than the task's."""
     try:
         # A stub may be a method with no class above it.
-        wanted = ast.parse(f"class _:\n    pass\n{stage.stubs}")
+        wanted = tree_of(f"class _:\n    pass\n{stage.stubs}")
     except SyntaxError as error:
         raise Fault(f"{stage.folder / 'task.md'}: the stubs are not Python: {brief(error.text)}") from None
     try:
-        trees = [ast.parse(text) for text in reference_sources(course, None).values()]
+        trees = [tree_of(text) for text in reference_sources(course, None).values()]
     except SyntaxError:
         return  # asking the cases reports it
     for stub in _functions(wanted):
