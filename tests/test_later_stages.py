@@ -10,6 +10,8 @@ REFERENCE = (Path(__file__).parent.parent / "solution" / "logistic.py").read_tex
 PLOT = 'axes.plot(np.abs(weights[name]), marker="o", label=name)'
 LEGEND = "axes.legend()"
 KEEP = "self.thresholds_, self.coef_ = unpack(best)"
+ROW_LOSSES = "(np.logaddexp(0, t) - y * t)"
+MATH = {"import numpy as np": "import math, numpy as np"}
 
 
 @pytest.fixture
@@ -63,10 +65,27 @@ WRONG = {
     "an axis with no label": (6, {'axes.set_ylabel("size of the weight")': "pass"}),
     "no exception": (10, {"if l1:": "if False:"}),
     "another exception": (10, {"raise ValueError": "raise RuntimeError"}),
+    "the whole result of minimize": (10, {"found.x, found.nit": "found, found.nit"}),
+    "loss handed to minimize bare": (
+        10,
+        {"lambda coef: self.loss(X, y, coef),": "self.loss,", "jac=": "args=(X, y), jac="},
+    ),
+    "a loss that is not finite": (10, {"np.logaddexp(0, t)": "np.log(1 + np.exp(t))"}),
+    "math.exp far from zero": (
+        10,
+        {**MATH, "np.logaddexp(0, t)": "np.log1p([math.exp(each) for each in t])"},
+    ),
+    "math.log of zero": (
+        10,
+        {**MATH, ROW_LOSSES: "np.array([-math.log(p) for p in self.sigmoid((2 * y - 1) * t)])"},
+    ),
+    "no keepdims": (11, {"t.max(axis=1, keepdims=True)": "t.max(axis=1)"}),
+    "a list of classes": (11, {"np.unique(y)": "sorted(set(y))"}),
+    "thresholds started at zeros": (12, {"np.cumsum([*first, *gaps])": "free[:cuts]"}),
     "too far from the optimum": (12, {KEEP: f"{KEEP}; self.coef_ = self.coef_ + 0.011"}),
     "math.exp on an array": (
         5,
-        {"import numpy as np": "import math, numpy as np", "np.exp(-t)": "math.exp(-t)"},
+        {**MATH, "np.exp(-t)": "math.exp(-t)"},
     ),
 }
 

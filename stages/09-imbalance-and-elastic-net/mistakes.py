@@ -65,25 +65,25 @@ class _InBalanced(Edit):
 
 
 class BalancedInverted(_InBalanced):
-    """The balanced weights are upside down, so the rare class counts even less. They are N / (2 * N_c)."""
+    """The balanced weights are upside down, so the rare class counts even less. They are N / (2 * Nₖ)."""
 
     new = "2 * class_size / len(y)"
 
 
 class BalancedByOtherClass(_InBalanced):
-    """Each class gets the other's balanced weight. N_c counts the rows of the row's own class."""
+    """Each class gets the other's balanced weight. Nₖ counts the rows of the row's own class."""
 
     new = "len(y) / (2 * (len(y) - class_size))"
 
 
 class BalancedWithoutTwo(_InBalanced):
-    """The balanced weights are twice too large. They are N / (2 * N_c), so that they add up to N."""
+    """The balanced weights are twice too large. They are N / (2 * Nₖ), so that they add up to N."""
 
     new = "len(y) / class_size"
 
 
 class BalancedBrackets(_InBalanced):
-    """Brackets are missing: N / 2 * N_c multiplies by N_c. Write N / (2 * N_c)."""
+    """Brackets are missing: N / 2 * Nₖ multiplies by Nₖ. Write N / (2 * Nₖ)."""
 
     look_for = r"/ *2(\.0?)? *\*"
     new = "len(y) / 2 * class_size"

@@ -1,11 +1,13 @@
 import contextlib
 import io
+import itertools
+import traceback
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from checker.cases import Code, case, raises, table
+from checker.cases import Code, Wrong, case, raises, table
 from stages import forms
 from stages.models import defaults_and_choices, fitted, settings_of
 from stages.training_sets import X_and_y, as_columns, with_a_rare_class
@@ -91,7 +93,7 @@ def loss_far_out(code: Code) -> Any:
         np.asarray(model.loss(np.array([[1.0], [-1.0]]), np.array(y), np.array([0.0, 1000.0])), dtype=float)
         for y in ([1, 0], [0, 1])
     ]
-    return ["a finite number" if np.isfinite(each).all() else each for each in losses]
+    return {"losses that are not finite": [each for each in losses if not np.isfinite(each).all()]}
 
 
 @case
@@ -186,13 +188,38 @@ def quiet(code: Code, train: Any) -> Any:
     return "some lines" if lines_printed(code, train, n_epoch=3) else "nothing printed"
 
 
+def handed_over_bare(error: Exception) -> bool:
+    """Whether scipy itself called the method loss or gradient, and so put the weights in the place of X."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return any(
+        caller.f_globals.get("__name__", "").startswith("scipy.")
+        and called.f_code.co_name in ("loss", "gradient")
+        and called.f_code.co_varnames[:2] == ("self", "X")
+        for caller, called in itertools.pairwise(frames)
+    )
+
+
+def by_lbfgs(code: Code, rows: Any, settings: dict[str, Any]) -> Any:
+    # Neither slip has an answer of its own to be known by, so neither can be among the mistakes.
+    try:
+        coef = fitted(code.CustomLogisticRegression, rows, solver="lbfgs", **settings).coef_
+    except Exception as error:
+        if handed_over_bare(error):
+            raise Wrong(
+                "minimize passes the weights first, where your loss and gradient take X. Wrap each of them, "
+                "as in lambda b: self.loss(X, y, b), and leave out args."
+            ) from error
+        raise
+    if isinstance(coef, dict) and "x" in coef:
+        raise Wrong("coef_ holds the whole result of minimize. The weights are in its .x: minimize(...).x.")
+    return coef
+
+
 @case(within=1e-2, digits=4, weight=2, seconds=5)
 def lbfgs(code: Code, overlapping: Any) -> Any:
     """lbfgs finds the best weights"""
     choices = [{}, PENALTIES[0] | CLASS_WEIGHTS[0], NO_BIAS[0]]
-    return [
-        fitted(code.CustomLogisticRegression, overlapping, solver="lbfgs", **each).coef_ for each in choices
-    ]
+    return [by_lbfgs(code, overlapping, each) for each in choices]
 
 
 @case(seconds=5)

@@ -24,6 +24,13 @@ class SummedDownColumns(_InSoftmax):
     old, new = TOTAL, "powers.sum(axis=0)"
 
 
+class SumsNotAColumn(_InSoftmax):
+    """The rows' sums are a flat array, which numpy lines up with the columns. Keep them as a column, with
+    keepdims=True."""
+
+    old, new = TOTAL, "powers.sum(axis=1)"
+
+
 class OneSumForAll(_InSoftmax):
     """softmax divides by the sum of the whole matrix. Each row needs its own: axis=1, with keepdims=True."""
 
@@ -167,7 +174,7 @@ class CoefTransposed(Edit):
 
 
 class IndicesForLabels(Edit):
-    """predict returns column numbers. Look up their labels: self.classes_[indices]."""
+    """predict returns column numbers. Look up their labels: np.array(self.classes_)[indices]."""
 
     inside, look_for = "CustomSoftmaxRegression.predict", "argmax"
     old, new = "self.classes_[self.predict_proba(X).argmax(axis=1)]", "self.predict_proba(X).argmax(axis=1)"

@@ -66,6 +66,15 @@ class StoppedEarly(_InFit):
             best -= 0.01 * approx_fprime(best, cost)"""
 
 
+class ThresholdsStartedTogether(_InFit):
+    """The thresholds are all 0, as when the search starts them there. The levels between them then have
+    probability 0, the cost is infinite, and the search cannot move. Start them apart, such as at 0, 1, 2."""
+
+    shown_by = "fit_three"
+    look_for = r"zeros\(|minimize\("
+    old, new = KEEP, f"{KEEP}; self.thresholds_ = np.zeros(cuts)"
+
+
 class GapsKeptAsThresholds(_InFit):
     """thresholds_ holds the numbers that were searched over: the first threshold, and the logarithms of the
     gaps. Turn them into thresholds, as your cost does."""
