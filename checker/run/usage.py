@@ -46,7 +46,8 @@ class Meter:
                 memory += _own_memory(child)
         if self.cpu_at_start is None:
             self.cpu_at_start = cpu
-        if memory > self.limits.memory_mb << 20:
+        # With a margin, so that the worker's own limit, which gives the better message, is met first.
+        if memory > 1.1 * (self.limits.memory_mb << 20):
             return "memory"
         room = (self.limits.output_mb << 20) + MAX_BYTES - self._unlinked([worker, *children])
         if _fuller_than(self.folder, room):

@@ -1,6 +1,7 @@
 """The contract of `stage` and `all`: exit codes and the result record."""
 
 import json
+from pathlib import Path
 
 
 def test_the_reference_passes_every_stage(check):
@@ -46,3 +47,9 @@ def test_a_broken_course_exits_with_3_and_names_the_line(check, solution, course
     done = check("--course", course_copy, "stage", 1, solution())
     assert done.returncode == 3
     assert "cases.py:2: ZeroDivisionError" in done.stderr
+
+
+def test_the_readme_shows_a_real_failure():
+    tests = Path(__file__).parents[1]
+    shown = (tests / "snapshots" / "bias-left-out.txt").read_text(encoding="utf-8")
+    assert shown in (tests.parent / "README.md").read_text(encoding="utf-8")

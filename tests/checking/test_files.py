@@ -54,10 +54,10 @@ def test_a_file_that_python_cannot_read(encoding, code, tmp_path, said):
 
 def test_a_console_that_is_not_utf8(solution, check):
     path = solution(("exp(-t)", "exp(t)"), name="σ.py")
-    done = check("stage", 1, path, env={"PYTHONIOENCODING": "cp1252"})
+    done = check("stage", 1, path, env={"PYTHONIOENCODING": "cp1252"}, encoding="cp1252")
     assert done.returncode == 1
     assert "x sigmoid" in done.stdout
-    assert done.stdout.isascii()
+    assert done.stdout.count("?") == 1  # for the Greek letter of the name
 
 
 @pytest.mark.parametrize("name", ["random.py", "numpy.py", "click.py", "json.py"])

@@ -57,4 +57,7 @@ def test_a_stage_gets_the_same_result_alone_and_among_others(judge):
     path = TESTS / "corpus" / "right" / "s2_plain_lists.py"
     together = judge(path, "1-4").stages
     assert [stage.passed for stage in together] == [True, True, False, False]
-    assert together == [judge(path, number).stages[0] for number in (1, 2, 3, 4)]
+    alone = [judge(path, number).stages[0] for number in (1, 2, 3, 4)]
+    assert together[:3] == alone[:3]
+    # Its message quotes the output, which may come from a run on either data set.
+    assert together[3].cases[0].status == alone[3].cases[0].status

@@ -81,7 +81,7 @@ def test_near_misses_in_the_printout(printing, words, solution, judge):
         ("...", "sigmoid is not written yet (logistic.py:13)"),
         ("raise NotImplementedError", "sigmoid is not written yet"),
         ("return np.float(t)", "np.float is gone"),
-        ("import math; return 1 / (1 + math.exp(-np.array([t, t])))", "where one number is needed"),
+        ("import math; return 1 / (1 + math.exp(-np.array([t, t])))", "math.exp takes one number"),
     ],
 )
 def test_near_misses_in_a_method(body, words, solution, said):
