@@ -93,12 +93,18 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
 @author.command()
 @click.argument("kind", type=click.Choice(["student", "gradescope", "classroom50", "github"]))
 @click.argument("out", type=click.Path(path_type=Path))
+@click.option("--stages", metavar="LIST", help="Have a bundle check only these, such as 1-4.")
 @click.pass_obj
-def export(option: CourseOption, kind: str, out: Path) -> None:
+def export(option: CourseOption, kind: str, out: Path, stages: str | None) -> None:
     """Write the learners' copy of the course, or a bundle for a hosted service."""
     from checker.author import bundles, student
 
-    getattr(student if kind == "student" else bundles, f"export_{kind}")(option.load(), out)
+    if kind != "student":
+        getattr(bundles, f"export_{kind}")(option.load(), out, stages)
+    elif stages:
+        raise UsageError("The learners' copy has every stage. --stages is for bundles.")
+    else:
+        student.export_student(option.load(), out)
     _say(f"Wrote {out}")
 
 

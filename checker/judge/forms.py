@@ -67,6 +67,8 @@ def _promising(session: Session, fixtures: Fixtures, probe: Attempt, choice: Cho
     again = _ask(session, fixtures, probe.case, choice, 1)
     if again.trouble:
         return not again.stopped_by(*RUNAWAY) and _progress(again) > _progress(probe) and bool(probe.trouble)
+    if isinstance(again.answer.value, dict) != isinstance(probe.case.expected, dict):
+        return False  # a table where an array is wanted tells the learner less than their error does
     return bool(probe.trouble) or again.answer.value != probe.answer.value
 
 
