@@ -133,7 +133,7 @@ class Bench:
 
     def whole(self) -> None:
         """Against the same programs run in one warm interpreter for each job: their computing, without imports."""
-        count = 6 * len(WHOLE)
+        count = 15 * len(WHOLE)
         timer = (
             "import contextlib, io, runpy, time\n"
             "import matplotlib.pyplot, pandas, sklearn.datasets, sklearn.linear_model\n"

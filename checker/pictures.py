@@ -17,6 +17,9 @@ watchers: list[Callable[[Any], None]] = []
 
 _figures: list[Any] = []
 
+# Off for the rest of a script once a statement is abandoned: drawing is slow, and nobody will look.
+saving = True
+
 
 def install() -> None:
     when_imported("matplotlib.figure")(_adjust_figure)
@@ -85,7 +88,8 @@ def _adjust_figure(module: ModuleType) -> None:
             _look_at(self)
         # The folder that it names may exist only on the learner's computer.
         with contextlib.suppress(FileNotFoundError, PermissionError):
-            save(self, *args, **options)
+            if saving:
+                save(self, *args, **options)
 
     figure.__init__, figure.clear, figure.savefig = create_and_keep, look_and_clear, save_if_possible
 

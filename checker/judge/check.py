@@ -1,6 +1,7 @@
 """Check a submission: the one procedure behind `stage`, `all`, `watch` and `grade`."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -47,10 +48,21 @@ def check(
     later = [fixtures_of(stage) for stage in course.stages if first and _built(stage)]
     with new_session(launcher, submission, visible, first, cancel, observer.wants_pictures) as session:
         programs = Programs(session, [fixtures for fixtures in later if fixtures.program])
+        checks = [StageCheck(course, fixtures, session, programs, observer) for fixtures in visible]
+        unasked = deque(checks)
+
+        def ask_the_rest() -> None:
+            """While the program runs, be done with the worker that answers the class cases."""
+            while unasked:
+                unasked.popleft().ask_calls()
+            session.dismiss()
+
         results = []
-        for stage, fixtures in zip(stages, visible, strict=True):
-            stage_check = StageCheck(course, fixtures, session, programs, observer)
-            stage_check.ask_visible()
+        for stage, stage_check in zip(stages, checks, strict=True):
+            if unasked:
+                unasked.popleft().ask_calls()
+            if stage_check.fixtures.program:
+                stage_check.judge_program(meanwhile=ask_the_rest)
             if has_hidden(stage):
                 with new_session(
                     launcher, submission, [fixtures_of(stage, hidden=True)], cancel=cancel

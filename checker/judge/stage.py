@@ -1,5 +1,6 @@
 """Judge and score one stage."""
 
+from collections.abc import Callable
 from typing import Any
 
 from checker.course.fixtures import Fixtures, MistakeFixture
@@ -47,10 +48,11 @@ class StageCheck:
         self.weight = self.earned = 0
         self.attempts: list[Attempt] = []
         self.choice: Choice = {}
+        self.sound = False  # every class case is right
         # One variant must explain the whole answer, so each answer narrows the choice for the next.
         self.variants = fixtures.expected.variants
 
-    def ask_visible(self) -> None:
+    def ask_calls(self) -> None:
         fixtures = self.fixtures
         if fixtures.calls:
             self.session.load()
@@ -61,7 +63,9 @@ class StageCheck:
         variant = best_variant(self.attempts, fixtures, self.variants)
         self.variants = agreeing(self.attempts, self.variants, variant)
         named = self._diagnose(self.attempts, fixtures, variant)
-        sound = all(attempt.right(variant) for attempt in self.attempts if not attempt.case.advice)
+        self.sound = sound = all(
+            attempt.right(variant) for attempt in self.attempts if not attempt.case.advice
+        )
         for attempt in self.attempts:
             # Advice on a method that does not work yet would only distract.
             if sound or not attempt.case.advice:
@@ -70,8 +74,6 @@ class StageCheck:
                 )
         if sound:
             self.cases += self._advice()
-        if fixtures.program:
-            self._judge_program(sound)
 
     def ask_hidden(self, session: Session) -> None:
         fixtures = session.stages[0]
@@ -91,14 +93,15 @@ class StageCheck:
         self.observer.finished(result)
         return result
 
-    def _judge_program(self, sound: bool) -> None:
-        fixtures, case = self.fixtures, self.fixtures.program
+    def judge_program(self, meanwhile: Callable[[], None]) -> None:
+        fixtures, case, sound = self.fixtures, self.fixtures.program, self.sound
         assert case
         if endless := self.programs.stuck_in(self.attempts):
             message = f"Not waited for, because {endless} never finishes."
             self._add(CaseResult(case.name, "skipped", message), case.weight, earned=False)
             return
         self.observer.waiting(fixtures.stage, self.cases)
+        meanwhile()
         printout = self.programs.printout(fixtures)
         if printout.moved_on:
             message = "Your program has moved on to a later stage, so the other cases decide this one."

@@ -9,6 +9,8 @@ from checker.judge.diagnose import diagnose
 
 def best_variant(attempts: Sequence[Attempt], fixtures: Fixtures, variants: list[str]) -> str:
     """The variant that explains most: by right cases, then by right parts, then by named mistakes."""
+    if not any(attempt.case.variants for attempt in attempts):
+        return variants[0]
     for variant in variants:
         if len(variants) == 1 or all(attempt.right(variant) for attempt in attempts):
             return variant

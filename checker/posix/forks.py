@@ -98,15 +98,6 @@ def _kill(pid: int) -> int:
 
 
 def _kill_orphans(workers: set[int]) -> None:
-    while orphans := _children() - workers:
+    while orphans := process.children(os.getpid()) - workers:
         for orphan in orphans:
             _kill(orphan)
-
-
-def _children() -> set[int]:
-    listing = Path(f"/proc/self/task/{os.getpid()}/children")
-    if listing.exists():
-        return set(map(int, listing.read_text().split()))
-    import psutil  # slower: it reads every process
-
-    return {child.pid for child in psutil.Process().children()}

@@ -76,6 +76,30 @@ def kill_group(leader: int) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
+def children(pid: int) -> set[int]:
+    """The processes directly below one. Linux lists them, which is far quicker than reading every process."""
+    if not Path("/proc/thread-self/children").exists():
+        import psutil
+
+        with contextlib.suppress(psutil.Error):
+            return {child.pid for child in psutil.Process(pid).children()}
+        return set()
+    found: set[int] = set()
+    with contextlib.suppress(OSError):
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            with contextlib.suppress(OSError):
+                found.update(map(int, (thread / "children").read_bytes().split()))
+    return found
+
+
+def descendants(pid: int, most: int = 10_000) -> list[int]:
+    found = [pid]
+    for parent in found:  # which grows meanwhile
+        if len(found) <= most:
+            found += children(parent).difference(found)
+    return found[1:]
+
+
 def remove_tree(folder: Path) -> None:
     """Remove a scratch folder, however deep or locked its owner left it."""
     with contextlib.suppress(RecursionError):

@@ -114,6 +114,12 @@ class Session:
         self._keep(answer.pictures)
         return answer
 
+    def dismiss(self) -> None:
+        """End the worker that answers questions. What it printed stays."""
+        if self.worker:
+            self.worker.end()
+            self.worker = None
+
     def program(self, fixtures: Fixtures) -> Future[ProgramRun]:
         """The program's run in this stage's setup, started beside the cases if there has been none."""
         setup = setup_of(fixtures)

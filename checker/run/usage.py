@@ -1,6 +1,7 @@
 """Measure a worker from outside, where the learner's code cannot interfere."""
 
 import contextlib
+import itertools
 import os
 import sys
 import time
@@ -9,11 +10,15 @@ from pathlib import Path
 import psutil
 
 from checker.course.settings import Limits
+from checker.posix.process import descendants
 from checker.submission.files import MAX_BYTES, MAX_FILES
 from checker.worker.clock import overrun
 from checker.worker.messages import TroubleKind
 
 MAX_PROCESSES = 64
+
+# Looking for deleted files costs ten times all the rest, so only one measure in this many does it.
+THOROUGH_EVERY = 5
 
 
 class Meter:
@@ -25,6 +30,7 @@ class Meter:
         self.limits = limits
         self.started = time.monotonic()
         self.cpu_at_start: float | None = None
+        self.measures = itertools.count()
 
     def excess(self, seconds: float) -> TroubleKind | None:
         """Which limit the worker is past, if any."""
@@ -33,13 +39,14 @@ class Meter:
             if worker.status() == psutil.STATUS_ZOMBIE:
                 return "died"
             cpu, memory = sum(worker.cpu_times()[:4]), worker.memory_info().rss
-            children = worker.children(recursive=True)
         except psutil.NoSuchProcess:
             return "died"
-        if len(children) > MAX_PROCESSES:
+        pids = descendants(self.pid, MAX_PROCESSES + 1)
+        if len(pids) > MAX_PROCESSES:
             return "processes"
-        for child in children:
+        for pid in pids:
             with contextlib.suppress(psutil.Error, OSError):
+                child = psutil.Process(pid)
                 if child.status() == psutil.STATUS_ZOMBIE and child.num_threads() > 1:
                     return "processes"  # with its main thread gone, its memory would not show
                 cpu += sum(child.cpu_times()[:4])
@@ -49,26 +56,26 @@ class Meter:
         # With a margin, so that the worker's own limit, which gives the better message, is met first.
         if memory > 1.1 * (self.limits.memory_mb << 20):
             return "memory"
-        room = (self.limits.output_mb << 20) + MAX_BYTES - self._unlinked([worker, *children])
+        room = (self.limits.output_mb << 20) + MAX_BYTES - self._unlinked([self.pid, *pids])
         if _fuller_than(self.folder, room):
             return "output"
         return overrun(seconds, cpu - self.cpu_at_start, time.monotonic() - self.started)
 
-    def _unlinked(self, processes: list[psutil.Process]) -> int:
-        if sys.platform != "linux":
+    def _unlinked(self, pids: list[int]) -> int:
+        if sys.platform != "linux" or next(self.measures) % THOROUGH_EVERY:
             return 0
         from checker.posix.unlinked import unlinked_files
 
         sizes: dict[int, int] = {}
-        for process in processes:
-            sizes |= unlinked_files(process.pid, self.folder, self.limits.output_mb << 20)
+        for pid in pids:
+            sizes |= unlinked_files(pid, self.folder, self.limits.output_mb << 20)
         return sum(sizes.values())
 
 
 def _own_memory(child: psutil.Process) -> int:
     """A forked child shares most of its pages with the worker."""
     try:
-        if sys.platform != "linux":
+        if sys.platform != "linux" or next(self.measures) % THOROUGH_EVERY:
             return int(child.memory_full_info().uss)
         from checker.posix.privileges import as_owner_of
 

@@ -91,6 +91,7 @@ class _Worker:
                 self.script.run()
         except Wrong as objection:
             loaded.objection = text(str(objection))
+        pictures.saving = True
         loaded.stop, loaded.dropped = self.script.stop, self.script.dropped
         loaded.pictures = self._pictures()
         if not self.job.whole:
@@ -148,6 +149,7 @@ class _Worker:
 
     def _end_output(self) -> None:
         """What is printed from here on is no part of the program's output."""
+        pictures.saving = False
         self._flush()
         os.dup2(self.nowhere, 1)
         self._open_streams()
