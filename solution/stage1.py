@@ -1,7 +1,6 @@
 """The program of stage 1."""
 
 import numpy as np
-
 from logistic import CustomLogisticRegression, load_data
 
 X_train, X_test, y_train, y_test = load_data(["worst concave points", "worst perimeter"])

@@ -69,4 +69,6 @@ def judge():
 
     course = load_course(ROOT)
     with Launcher(course, warm=True) as launcher:
-        yield lambda path, stages: check(course, course.select(str(stages)), read_submission(path, course), launcher)
+        yield lambda path, stages: check(
+            course, course.select(str(stages)), read_submission(path, course), launcher
+        )

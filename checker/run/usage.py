@@ -75,7 +75,7 @@ class Meter:
 def _own_memory(child: psutil.Process) -> int:
     """A forked child shares most of its pages with the worker."""
     try:
-        if sys.platform != "linux" or next(self.measures) % THOROUGH_EVERY:
+        if sys.platform != "linux":
             return int(child.memory_full_info().uss)
         from checker.posix.privileges import as_owner_of
 

@@ -8,7 +8,9 @@ from stages import cancer
 
 # Standardized rows of class 1. By a wide margin, they are missed by: the log-loss model; that and scikit-learn's;
 # a model that has lost its bias; and every model, so that no accuracy is the one that the real data gives.
-PLANTED = 3 * [(-1.6, 2.65, 0.1)] + 3 * [(-1.0, 4.6, -1.36)] + 4 * [(0.06, 0.06, 0.06)] + 2 * [(0.4, 0.4, 0.4)]
+PLANTED = (
+    3 * [(-1.6, 2.65, 0.1)] + 3 * [(-1.0, 4.6, -1.36)] + 4 * [(0.06, 0.06, 0.06)] + 2 * [(0.4, 0.4, 0.4)]
+)
 
 
 @table
