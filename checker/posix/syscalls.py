@@ -22,7 +22,7 @@ from checker.posix.privileges import prctl
 # Files are Landlock's concern, and so are signals. No call here makes a link or a device.
 _ALLOWED = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile
-    creat close dup dup2 dup3 pipe pipe2 flock fsync fdatasync ftruncate fadvise64
+    creat close close_range dup dup2 dup3 pipe pipe2 flock fsync fdatasync ftruncate fadvise64
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir rename renameat renameat2 unlink unlinkat rmdir
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2

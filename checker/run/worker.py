@@ -127,7 +127,9 @@ class Worker:
                 if kind != "died":
                     process.abort(self.process.pid)
                 with contextlib.suppress(queue.Empty):
-                    self.inbox.get(timeout=0.5)
+                    last_words = self.inbox.get(timeout=0.5)
+                    if kind == "died":
+                        return last_words  # it may have replied just before it died
                 raise self._ended(kind, f"{seconds:g}")
 
     def _ended(self, kind: TroubleKind, text: str = "") -> Ended:

@@ -54,6 +54,7 @@ def autograder(course):
             environment = os.environ | {"AUTOGRADER_ROOT": folder}
             subprocess.run(["bash", root / "source/setup.sh"], env=environment, check=True)
         else:
+            pytest.importorskip("pip")
             venv = root / "stagecheck/venv"
             subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
             next(venv.glob("lib/*/site-packages")).joinpath("ours.pth").write_text(
