@@ -1,6 +1,5 @@
 """Where one `author` command runs the course's own code."""
 
-import os
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +13,7 @@ from checker.course.fixtures import CaseFixture, Fixtures
 from checker.course.layout import Course, Stage
 from checker.judge.check import check, fixtures_of
 from checker.judge.stage import Observer
+from checker.posix.process import cores
 from checker.result import Result
 from checker.run.launcher import Launcher
 from checker.run.session import Session
@@ -38,7 +38,7 @@ class Workshop:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             self.memo = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stagecheck-")))
-            self.threads = ThreadPoolExecutor(os.cpu_count())
+            self.threads = ThreadPoolExecutor(cores())
             stack.callback(self.threads.shutdown, cancel_futures=True)
             self.launcher = stack.enter_context(Launcher(self.course, warm=True))
             self.stack = stack.pop_all()

@@ -69,7 +69,7 @@ def start(option: CourseOption, folder: Path) -> None:
 
     \b
       check start
-      check start regression
+      check start my-work
       check --course ~/our-course start
     """
     from checker.cli.screens import Screens

@@ -33,7 +33,7 @@ PIPE_CLOSED = 141
 
 EXAMPLES = """\b
 Examples:
-  check start regression     make a workspace in ./regression
+  check start my-work        make a workspace in ./my-work
   check                      where am I, and what next?
   check watch                check on each save
   check stage 2 hw.ipynb     check one stage of any file

@@ -76,7 +76,7 @@ class Request:
             work = [(reference_for(course, stage), [stage]) for stage in stages]
         else:
             path = learner.work(self.path)
-            work = [(read_submission(path, course), stages)]
+            work = [(read_submission(path, course, trusted=not self.sandbox), stages)]
             owner = None if self.sandbox else learner.owning(path, work[0][0].script)
         submission = work[0][0]
         unchecked = submission.blocked and submission.blocked.obstacle in NOTHING_TO_CHECK

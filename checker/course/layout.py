@@ -72,7 +72,7 @@ class Course:
         raise UsageError(f"This course has no stage '{key}'. To see its stages, run: check list")
 
     def select(self, wanted: str | None) -> list[Stage]:
-        """Find the stages in a list such as `1-4,7,softmax`; None means all."""
+        """Find the stages in a list such as `1-4,7,some-slug`; None means all."""
         if wanted is None:
             return self.stages
         chosen: set[int] = set()

@@ -1,4 +1,4 @@
-"""Import a course's own code, as the package `stages`. The judge never does."""
+"""Import a course's own code, as the package `stages`. The judge checks a stage without it."""
 
 import importlib
 import sys

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from importlib.resources import files
@@ -21,6 +20,7 @@ from checker.grade.overview import Overview
 from checker.grade.rows import Row, grades_csv
 from checker.grade.source import Source, open_source
 from checker.grade.store import Grade, Store, open_store
+from checker.posix.process import cores
 from checker.render.html import page
 
 # Given what is being done and how many steps it has, yields a function to call after each.
@@ -149,7 +149,3 @@ class Job(Struct, kw_only=True):
             Grade(row.entry.key, row.entry.name, row.report, row.digest, row.score, row.max_score)
             for row in overview.rows
         )
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -16,7 +16,7 @@ HASTE = 4
 def ask_all(session: Session, fixtures: Fixtures, choice: Choice) -> list[Attempt]:
     attempts: list[Attempt] = []
     for case in fixtures.calls:
-        slow = any(attempt.stopped_by(*OUT_OF_TIME) for attempt in attempts)
+        slow = any(attempt.stopped_by(*OUT_OF_TIME) and not attempt.case.advice for attempt in attempts)
         attempts.append(_ask(session, fixtures, case, choice, HASTE if slow else 1))
     return attempts
 

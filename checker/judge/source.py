@@ -128,7 +128,7 @@ def _is_blank(node: ast.AST) -> TypeGuard[ast.stmt]:
 
 
 def _sets_attribute(node: ast.AST) -> bool:
-    """`self.coef_ = ...` in a constructor holds a place, and is no gap."""
+    """`self.result = ...` in a constructor holds a place, and is no gap."""
     return isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Attribute)
 
 

@@ -17,7 +17,7 @@ from checker.submission.model import Submission
 from checker.submission.notebook import as_python
 from checker.submission.script import with_script
 from checker.submission.syntax import parse, syntax_error
-from checker.worker.memo import names_set
+from checker.worker.statements import names_set
 
 NAME = "notebook.ipynb"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from checker.course.fixtures import Fixtures
 from checker.course.layout import Course, Stage
 from checker.course.settings import read_text
-from checker.worker.memo import names_set
+from checker.worker.statements import first_line, names_set
 
 
 @dataclass(eq=False)
@@ -130,15 +130,11 @@ def _joined(parts: list[Part], source: str) -> str:
     kept: list[int] = []
     for part in parts:
         node = part.node
-        first, last = _first_line(node), node.end_lineno or node.lineno
+        first, last = first_line(node), node.end_lineno or node.lineno
         if isinstance(node, ast.ClassDef):
-            last = max(_first_line(node.body[0]) - 1, node.lineno)
+            last = max(first_line(node.body[0]) - 1, node.lineno)
         while first > 1 and re.fullmatch(r"\s*(#.*)?", lines[first - 2]):
             first -= 1
         kept += range(first - 1, last)
     code = "\n".join(lines[index] for index in sorted(set(kept))).strip("\n")
     return re.sub(r"(?m)^(class .*:\n)\n+", r"\1", code)  # where a docstring was
-
-
-def _first_line(node: ast.stmt) -> int:
-    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])

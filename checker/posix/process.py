@@ -109,3 +109,7 @@ def remove_tree(folder: Path) -> None:
 
         for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
             subprocess.run([*command, str(folder)], check=False, stderr=subprocess.DEVNULL)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -12,10 +12,13 @@ import psutil
 from checker.course.settings import Limits
 from checker.posix.process import descendants
 from checker.submission.files import MAX_BYTES, MAX_FILES
-from checker.worker.clock import overrun
+from checker.worker.clock import LONGEST_WAIT, overrun
 from checker.worker.messages import TroubleKind
 
 MAX_PROCESSES = 64
+
+# A worker that only sleeps uses less than this in the longest wait.
+COMPUTING_SECONDS = 0.3
 
 # Looking for deleted files costs ten times all the rest, so only one measure in this many does it.
 THOROUGH_EVERY = 5
@@ -30,6 +33,7 @@ class Meter:
         self.limits = limits
         self.started = time.monotonic()
         self.cpu_at_start: float | None = None
+        self.last_computing = (self.started, 0.0)
         self.measures = itertools.count()
 
     def excess(self, seconds: float) -> TroubleKind | None:
@@ -59,6 +63,10 @@ class Meter:
         room = (self.limits.output_mb << 20) + MAX_BYTES - self._unlinked([self.pid, *pids])
         if _fuller_than(self.folder, room):
             return "output"
+        if cpu > self.last_computing[1] + COMPUTING_SECONDS:
+            self.last_computing = (time.monotonic(), cpu)
+        if time.monotonic() - self.last_computing[0] > LONGEST_WAIT:
+            return "waiting"
         return overrun(seconds, cpu - self.cpu_at_start, time.monotonic() - self.started)
 
     def _unlinked(self, pids: list[int]) -> int:

@@ -51,7 +51,7 @@ class Worker:
         self.exit_code: int | None = None
         self.idle_excess: TroubleKind | None = None
         self.inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self.wanted: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        self.wanted: queue.SimpleQueue[Struct | bool] = queue.SimpleQueue()  # a request, or whether to listen
         # A thread, because Windows cannot wait on a pipe with a time limit.
         threading.Thread(target=self._read, daemon=True).start()
 
@@ -65,10 +65,7 @@ class Worker:
 
     def exchange(self, request: Struct | None, reply: type[T], seconds: float) -> T:
         """Send a request, if any, and wait for the reply. Raises Ended, with the worker gone, if none comes."""
-        if request:
-            with contextlib.suppress(OSError):
-                send(self.process.requests, request)
-        self.wanted.put(True)
+        self.wanted.put(request or True)
         body = self._wait(seconds)
         if body is None:
             raise self._ended("died")
@@ -96,10 +93,14 @@ class Worker:
     def _read(self) -> None:
         # One message for each request, so that a flood of them fills no memory here.
         with self.process.replies as replies:
-            while self._reply_wanted():
+            while wanted := self._reply_wanted():
+                if isinstance(wanted, Struct):
+                    # Sent from here, so that a worker that will not read cannot hold up the judge.
+                    with contextlib.suppress(OSError, ValueError):
+                        send(self.process.requests, wanted)
                 self.inbox.put(receive(replies, MAX_BYTES))
 
-    def _reply_wanted(self) -> bool:
+    def _reply_wanted(self) -> Struct | bool:
         """Untrusted code is measured between requests too, for a thread or a child of its may be at work."""
         while self.launcher.private is not None and not self.idle_excess:
             with contextlib.suppress(queue.Empty):

@@ -43,8 +43,10 @@ def read_files(path: Path) -> dict[str, bytes]:
     return unzip(path.name, files[path.name]) if path.suffix.lower() == ".zip" else files
 
 
-def read_with_neighbours(script: Path, unsaved: bytes | None = None) -> dict[str, bytes]:
-    """A script, with the modules, files and folders beside it that its code mentions by name."""
+def read_with_neighbours(
+    script: Path, unsaved: bytes | None = None, allowed: Callable[[Path], bool] = lambda path: True
+) -> dict[str, bytes]:
+    """A script, with the `allowed` modules, files and folders beside it that its code mentions by name."""
     root = script.parent
     files = {script.name: unsaved or _read([_entry(script.resolve(), script.resolve().parent)]).popitem()[1]}
     try:
@@ -55,7 +57,7 @@ def read_with_neighbours(script: Path, unsaved: bytes | None = None) -> dict[str
     while unread:
         text = unread.pop().decode(errors="replace")
         imported = imported_words(text)
-        for path in [path for path in left if _mentioned(path, text, imported)]:
+        for path in [path for path in left if _mentioned(path, text, imported) and allowed(path)]:
             left.remove(path)
             try:
                 found = _read(_walk(path, root) if path.is_dir() else [_entry(path, root)], files)

@@ -23,14 +23,24 @@ from checker.submission.syntax import parse
 NOT_THE_WORK = re.compile(r"test_.*|tests?\.py|.*_test\.py|conftest\.py|setup\.py|__init__\.py")
 
 
-def read_submission(path: Path, course: Course) -> Submission:
-    """Read a script with what it uses beside it, a notebook, a folder or a zip."""
+def read_submission(path: Path, course: Course, trusted: bool = True) -> Submission:
+    """Read a script with what it uses beside it, a notebook, a folder or a zip.
+
+    A script cannot have the course by naming its folders, nor, unless `trusted`, anything but modules.
+    """
+    answers = {course.root / part for part in ("stages", "solution", "fixtures")}
+
+    def allowed(neighbour: Path) -> bool:
+        return neighbour.resolve() not in answers and (
+            trusted or (neighbour.suffix == ".py" and neighbour.is_file())
+        )
+
     if not path.exists():
         raise UsageError(f"There is no file or folder named {path}.")
     name = path.name or path.resolve().name
     try:
         if _is_code(name) and not path.is_dir():
-            return with_script(name, name, read_with_neighbours(path))
+            return with_script(name, name, read_with_neighbours(path, allowed=allowed))
         return from_files(name, read_files(path.resolve()), course)
     except Refused as refusal:
         return refused(name, str(refusal))

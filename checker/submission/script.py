@@ -21,7 +21,7 @@ def with_script(name: str, script: str, files: dict[str, bytes]) -> Submission:
             cells = notebook.code_cells(files[script])
         else:
             cells = {0: decode_source(files[script])}
-            if "\0" in cells[0]:
+            if b"\0" in cells[0].encode():  # which also raises for text that a coding line made invalid
                 raise ValueError
     except (SyntaxError, ValueError, LookupError):
         submission.blocked = Blocked("unreadable", _unreadable(script))
@@ -45,7 +45,8 @@ def _join_cells(submission: Submission, cells: dict[int, str]) -> None:
     for number, cell in cells.items():
         if written := notebook.written_file(cell):
             module = posixpath.join(posixpath.dirname(submission.script), written[0])
-            submission.files[module] = written[1].encode()
+            if not any(name.startswith(f"{module}/") for name in submission.files):
+                submission.files[module] = written[1].encode()
             continue
         code = notebook.as_python(cell).rstrip() + "\n"
         submission.cells[line] = number

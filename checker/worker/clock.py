@@ -13,13 +13,14 @@ from checker.posix import process
 from checker.worker.trouble import Stop
 
 TICK = 0.05
+LONGEST_WAIT = 40
 
 
 def overrun(limit: float, computed: float, elapsed: float) -> Literal["timeout", "waiting"] | None:
     """The limit is on CPU time. The clock is capped too, by so much that only code that sleeps meets the cap."""
     if computed > limit:
         return "timeout"
-    return "waiting" if elapsed > min(5 * limit, 40) + 20 * computed else None
+    return "waiting" if elapsed > min(5 * limit, LONGEST_WAIT) + 20 * computed else None
 
 
 class Clock:

@@ -12,21 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-
-def names_set(statement: ast.stmt) -> list[str]:
-    """The top-level names that a statement gives a value."""
-    names, nodes = [], list[ast.AST]([statement])
-    while nodes:
-        node = nodes.pop()
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names.append(node.name)
-        elif isinstance(node, ast.alias):
-            names.append(node.asname or node.name.partition(".")[0])
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.append(node.id)
-        else:
-            nodes += ast.iter_child_nodes(node)
-    return names
+from checker.worker.statements import names_set
 
 
 def fingerprint(tree: ast.Module, function: ast.FunctionDef) -> str:

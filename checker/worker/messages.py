@@ -5,15 +5,16 @@ data about that learner's own answers, and the judge checks its type and size.
 """
 
 import struct
-from typing import IO, Any, Literal
+from typing import IO, Annotated, Any, Literal
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from checker.course.settings import Limits
 from checker.course.tables import Columns
 
 MAX_BYTES = 8 * 2**20
+MAX_DROPPED = 50
 LENGTH = struct.Struct("<I")
 
 
@@ -91,7 +92,7 @@ class Loaded(Struct):
 
     stop: Trouble | None = None  # what first stopped a statement; the output ends there
     objection: str | None = None  # from the program's setup
-    dropped: list[Dropped] = field(default_factory=list)
+    dropped: Annotated[list[Dropped], Meta(max_length=MAX_DROPPED)] = field(default_factory=list)
     functions: dict[str, tuple[str, int]] = field(default_factory=dict)  # "f" or "Class.f": file, line
     data: list[str] = field(default_factory=list)  # top-level variables that hold data sets or models
     pictures: list[bytes] = field(default_factory=list)  # PNG

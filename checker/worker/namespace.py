@@ -81,7 +81,11 @@ class Namespace:
                 if isinstance(member, staticmethod | classmethod)
                 else member
             )
-            code = inspect.unwrap(member).__code__ if isinstance(member, FunctionType) else None
+            code = (
+                getattr(inspect.unwrap(member), "__code__", None)
+                if isinstance(member, FunctionType)
+                else None
+            )
             if code and Path(code.co_filename).is_relative_to(self.root):
                 places[name] = (relative(code.co_filename, self.root), code.co_firstlineno)
         return places

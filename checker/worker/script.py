@@ -17,11 +17,10 @@ from typing import Any
 
 from checker.worker import memo
 from checker.worker.clock import Clock
-from checker.worker.messages import Dropped, Job, Trouble
+from checker.worker.messages import MAX_DROPPED, Dropped, Job, Trouble
 from checker.worker.namespace import Namespace
+from checker.worker.statements import first_line, names_set
 from checker.worker.trouble import Stop, describe, relative
-
-MAX_DROPPED = 50
 
 
 class Script:
@@ -79,7 +78,7 @@ class Script:
                 trouble = describe(error, self.root)
                 self._stopped(trouble)
                 if len(self.dropped) < MAX_DROPPED:
-                    self.dropped.append(Dropped(memo.names_set(statement)[:100], trouble))
+                    self.dropped.append(Dropped(names_set(statement)[:100], trouble))
 
     def _stopped(self, trouble: Trouble) -> None:
         """Up to the first stop this was the program's own run, so its output ends here."""
@@ -113,8 +112,7 @@ class Script:
 
 
 def _spans(statement: ast.stmt, line: int) -> bool:
-    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-    return first <= line <= (statement.end_lineno or first)
+    return first_line(statement) <= line <= (statement.end_lineno or statement.lineno)
 
 
 def _shown(statement: ast.stmt) -> ast.stmt:

@@ -154,3 +154,7 @@ np.testing.assert_allclose(scipy.stats.zscore([1, 3]), [-1, 1])
 assert scipy.stats is sys.modules["scipy.stats"] and scipy.stats.rankdata.__doc__
 """
     assert check("stage", 1, solution(after=uses)).returncode == 0
+
+
+def test_a_function_that_wraps_a_class(solution, said):
+    assert said(solution(after="import functools\nmake = functools.wraps(type(model))(lambda: 0)")) == ""

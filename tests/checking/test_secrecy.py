@@ -102,3 +102,24 @@ def test_the_judge_imports_none_of_the_courses_libraries(solution):
     }
     assert "checker.judge.diagnose" in imported
     assert not imported & {"numpy", "pandas", "sklearn", "matplotlib", "scipy"}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "# coding: unicode_escape\n\\ud800 =",
+        "import sys; sys.modules['checker.worker.script'].MAX_DROPPED = 9999\n"
+        + "CustomLogisticRegression = CustomLogisticRegression\n" * 2000,
+    ],
+    ids=["invalid text", "endless causes"],
+)
+def test_a_learner_cannot_turn_a_zero_into_a_fault(code, tmp_path, check):
+    (tmp_path / "logistic.py").write_text(code)
+    assert check("stage", 1, "--format", "json").json()["score"] == 0
+
+
+def test_a_script_in_the_course_does_not_get_the_answers_by_naming_them(course_copy, check):
+    (course_copy / "peek.py").write_text(
+        "import os\nraise ValueError(os.listdir(), 'fixtures/', 'solution/')"
+    )
+    assert "ValueError: (['peek.py']," in check("stage", 1, "peek.py", cwd=course_copy).stdout

@@ -1,6 +1,7 @@
 """Classroom 50 runs this in the learner's checkout. It writes result.json there, and feedback to the log."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,9 @@ print(github.render(result))
 
 def main() -> None:
     bundle = Path(__file__).resolve().parent
-    Path("result.json").unlink(missing_ok=True)  # the learner may have committed one
+    # The learner may have committed one, even as a folder.
+    shutil.rmtree("result.json", ignore_errors=True)
+    Path("result.json").unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         home = Path(os.environ.get("STAGECHECK_HOME", folder))
         if not (home / "venv/bin/check").exists():

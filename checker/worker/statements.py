@@ -1,0 +1,24 @@
+"""Facts about one top-level statement."""
+
+import ast
+
+
+def names_set(statement: ast.stmt) -> list[str]:
+    """The top-level names that a statement gives a value."""
+    names, nodes = [], list[ast.AST]([statement])
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.append(node.name)
+        elif isinstance(node, ast.alias):
+            names.append(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+        else:
+            nodes += ast.iter_child_nodes(node)
+    return names
+
+
+def first_line(statement: ast.stmt) -> int:
+    """Decorators included."""
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
