@@ -24,6 +24,7 @@ class Case:
     within: float | None
     seconds: float | None
     advice: str | None
+    guard: bool
 
     @property
     def tables(self) -> list[str]:
@@ -81,6 +82,7 @@ def case(
     within: float | None = ...,
     seconds: float | None = ...,
     advice: str | None = ...,
+    guard: bool = ...,
 ) -> Callable[[Function], Case]: ...
 def case(
     ask: Function | None = None,
@@ -91,12 +93,13 @@ def case(
     within: float | None = None,
     seconds: float | None = None,
     advice: str | None = None,
+    guard: bool = False,
 ) -> Any:
     """Mark a function as a case. Its docstring is the name that learners see, unless `name` is given."""
 
     def mark(ask: Function) -> Case:
         label = " ".join((name or ask.__doc__ or ask.__name__.replace("_", " ")).split())
-        return Case(label, ask, 0 if advice else weight, digits, within, seconds, advice)
+        return Case(label, ask, 0 if advice else weight, digits, within, seconds, advice, guard)
 
     return mark(ask) if ask else mark
 

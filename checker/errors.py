@@ -17,5 +17,9 @@ class Fault(CheckError):
     """The course or the checker is broken. It never counts against a learner."""
 
 
+class WorkerKilled(Fault):
+    """Something outside the check ended a worker, so the check is worth another try."""
+
+
 class Cancelled(Exception):
     """The caller stopped a check that it no longer needs."""

@@ -39,6 +39,7 @@ def _case(name: str, case: Case | Program) -> CaseFixture:
     fixture = CaseFixture(name, case.name, case.weight, case.digits, tables=case.tables)
     if isinstance(case, Case):
         fixture.within, fixture.seconds, fixture.advice = case.within, case.seconds, case.advice
+        fixture.guard = case.guard
     else:
         setup = f"{case.setup.__module__}.{case.setup.__qualname__}" if case.setup else ""
         fixture.program = ProgramFixture(case.script, setup, case.least_digits, dict(case.least_digits_of))

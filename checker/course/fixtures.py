@@ -36,6 +36,7 @@ class CaseFixture(Struct, omit_defaults=True):
     within: float | None = None
     seconds: float | None = None
     advice: str | None = None
+    guard: bool = False  # code that does nothing passes it, so it earns points only beside another case
     tables: list[str] = field(default_factory=list)
     program: ProgramFixture | None = None
     expected: Any = None

@@ -28,6 +28,7 @@ class ProgramRun:
     output: Path
     stop: Trouble | None
     objection: str | None
+    failed_cells: list[Trouble]
 
 
 def setup_of(fixtures: Fixtures) -> tuple[str, ...]:
@@ -94,7 +95,9 @@ class Session:
             stop = self.loaded.stop
             if self.first and not self.runs and not self.skip and not (stop and stop.kind in LOADERS_STOPS):
                 run = self.runs[setup_of(self.first)] = Future()
-                run.set_result(ProgramRun(worker.output, stop, self.loaded.objection))
+                run.set_result(
+                    ProgramRun(worker.output, stop, self.loaded.objection, self.loaded.failed_cells)
+                )
                 self._keep(self.loaded.pictures)
 
     def ask(
@@ -138,7 +141,7 @@ class Session:
                 loaded = Loaded(stop=ended.trouble)
             worker.end()
             self._keep(loaded.pictures)
-            run.set_result(ProgramRun(worker.output, loaded.stop, loaded.objection))
+            run.set_result(ProgramRun(worker.output, loaded.stop, loaded.objection, loaded.failed_cells))
         except Exception as error:
             run.set_exception(error)
 

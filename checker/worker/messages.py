@@ -93,6 +93,8 @@ class Loaded(Struct):
     stop: Trouble | None = None  # what first stopped a statement; the output ends there
     objection: str | None = None  # from the program's setup
     dropped: Annotated[list[Dropped], Meta(max_length=MAX_DROPPED)] = field(default_factory=list)
+    # In a notebook, a cell that fails is no stop: the next one runs, and its output counts.
+    failed_cells: Annotated[list[Trouble], Meta(max_length=MAX_DROPPED)] = field(default_factory=list)
     functions: dict[str, tuple[str, int]] = field(default_factory=dict)  # "f" or "Class.f": file, line
     data: list[str] = field(default_factory=list)  # top-level variables that hold data sets or models
     pictures: list[bytes] = field(default_factory=list)  # PNG
