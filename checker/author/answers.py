@@ -162,7 +162,8 @@ def _printout(session: Session, fixtures: Fixtures) -> Answer:
     if run.stop or run.objection:
         return Answer(trouble=run.stop or Trouble("wrong", run.objection or ""))
     if fixtures.program.expected is not None:
-        value = printed.last_value(run.output, fixtures.program.expected)
+        like = fixtures.program.expected
+        value = next((printed.parse(text, like) for text in printed.results(run.output, like)), None)
         return (
             Answer(value) if value is not None else Answer(trouble=Trouble("wrong", "It prints no result."))
         )

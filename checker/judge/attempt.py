@@ -31,3 +31,12 @@ class Attempt:
     def touched(self) -> set[str]:
         """The functions, methods and attributes that the case reached."""
         return {step.member for step in self.answer.steps}
+
+    @cached_property
+    def called(self) -> set[str]:
+        """The functions and methods that the case called, constructors aside."""
+        return {
+            step.name
+            for step in self.answer.steps
+            if step.text.startswith((f"{step.name}(", f"model.{step.member}("))
+        }

@@ -44,10 +44,12 @@ def check(
             observer.finished(result)
         return combine(results, submission, versions)
 
-    first = likeliest(visible, submission.text(submission.script))
-    later = [fixtures_of(stage) for stage in course.stages if first and _built(stage)]
+    has_program = any(fixtures.program for fixtures in visible)
+    built = [fixtures_of(stage) for stage in course.stages if has_program and _built(stage)]
+    later = [fixtures for fixtures in built if fixtures.program]
+    first = likeliest(visible, later, submission.text(submission.script))
     with new_session(launcher, submission, visible, first, cancel, observer.wants_pictures) as session:
-        programs = Programs(session, [fixtures for fixtures in later if fixtures.program])
+        programs = Programs(session, later)
         checks = [StageCheck(course, fixtures, session, programs, observer) for fixtures in visible]
         unasked = deque(checks)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from checker.course.fixtures import MistakeFixture, WrongAnswer
 from checker.judge.attempt import Attempt
-from checker.judge.compare import difference, leaves
+from checker.judge.compare import difference, is_telling, leaves
 
 
 @dataclass
@@ -95,7 +95,7 @@ def _fit(mistake: MistakeFixture, attempts: Sequence[Attempt], variant: str) -> 
             lead += 1 if matches else -1
         fit.unmatched += max(len(wrong.parts), 1) - len(matches)
         fit.partial |= len(attempt.wrong_parts(variant)) > len(matches) > 0
-        fit.telling |= any(_telling(wrong.parts.get(part)) for part in matches)
+        fit.telling |= any(is_telling(wrong.parts.get(part)) for part in matches)
     return fit if fit.matched and lead >= 0 else None
 
 
@@ -108,14 +108,6 @@ def _matches(attempt: Attempt, wrong: WrongAnswer, variant: str) -> list[str]:
         for key in wrong.parts
         if key in parts and not difference(attempt.case, wrong.parts[key], parts[key], (key,))
     ]
-
-
-def _telling(value: object) -> bool:
-    """Whether it has two numbers that are far from round. Very different code can give 0.99999 or 0.5."""
-    return (
-        len({leaf for leaf in leaves(value) if isinstance(leaf, float) and abs(leaf - round(leaf, 2)) > 1e-4})
-        >= 2
-    )
 
 
 def _reaches(attempt: Attempt, mistake: MistakeFixture) -> bool:

@@ -33,34 +33,38 @@ WRAPPER = re.compile(rb"\s*+(?:%s(?=\())?+" % NAME)
 BRACKET = re.compile(rb"[\[\]()]")
 
 
-def last_value(output: Path, like: Any) -> Any:
-    """The last value printed that has the shape of `like`: a number, a list, a table, or a dict of those."""
-    value: Any
+def results(output: Path, like: Any) -> Iterator[str]:
+    """The text of each printed value that has the shape of `like`, from the last to the first."""
     for block in _blocks_from_end(output):
         if isinstance(like, dict):
-            value = _last_dict(block, like)
-        elif isinstance(like, list):
-            value = _last_list(block, like)
+            keys = tuple(key.encode() for key in like)
+            found = _dict_pattern(keys).findall(block) if all(key in block for key in keys) else []
         else:
-            value = next(map(_number, reversed(NUMBERS.findall(block))), None)
-        if value is not None:
-            return value
-    return None
+            found = _lists(block, _shape(like)) if isinstance(like, list) else NUMBERS.findall(block)
+        yield from (text.decode(errors="replace") for text in dict.fromkeys(reversed(found)))
 
 
-def nearest_miss(output: Path, like: Any) -> Any:
-    """Near the end of the output, the last list of any length, or the keys of the last dict."""
-    block = next(_blocks_from_end(output), b"")[-LONGEST_VALUE:]
-    if isinstance(like, dict):
-        keys = re.findall(rb"""['"]([^'"\n]{1,40})['"]\s*+:""", _last(_dict_pattern(()), block) or b"")
-        return dict.fromkeys(key.decode(errors="replace") for key in keys[:20]) or None
-    found = _last(re.compile(_sequence(ITEM, b"{2,}+")), block)
-    return _numbers(found) if found else None
+def parse(result: str, like: Any) -> Any:
+    """The value of a text that `results` gave: a number, a list, a table, or a dict of those."""
+    text = result.encode(errors="replace")
+    if not isinstance(like, dict):
+        return _value_at(text, 0, like)
+    starts = {key: [match.end() for match in re.finditer(_key(key.encode()), text)] for key in like}
+    return {key: _value_at(text, starts[key][-1], like[key]) for key in like}
 
 
-def last_lines(output: Path, count: int) -> list[str]:
-    lines = next(_blocks_from_end(output), b"")[-4096:].decode(errors="replace").splitlines()
-    return [line for line in lines if line.strip()][-count:]
+def ending(output: Path) -> str:
+    return next(_blocks_from_end(output), b"")[-LONGEST_VALUE:].decode(errors="replace")
+
+
+def nearest_miss(ending: str, like: Any) -> Any:
+    """The last list of any length in the end of an output, or the keys of the last dict."""
+    pattern = _dict_pattern(()) if isinstance(like, dict) else re.compile(_sequence(ITEM, b"{2,}+"))
+    last = b"".join(pattern.findall(ending.encode(errors="replace"))[-1:])
+    if not isinstance(like, dict):
+        return _numbers(last)
+    keys = re.findall(rb"""['"]([^'"\n]{1,40})['"]\s*+:""", last)
+    return dict.fromkeys(key.decode(errors="replace") for key in keys[:20])
 
 
 def _blocks_from_end(output: Path) -> Iterator[bytes]:
@@ -73,46 +77,30 @@ def _blocks_from_end(output: Path) -> Iterator[bytes]:
             end = start + LONGEST_VALUE if start else 0
 
 
-def _last(pattern: re.Pattern[bytes], block: bytes) -> bytes | None:
-    found = pattern.findall(block)
-    return found[-1] if found else None
+def _lists(block: bytes, shape: tuple[int, ...]) -> list[bytes]:
+    matches = _list_pattern(shape).finditer(block) if b"[" in block or b"(" in block else ()
+    found = [(match.end(), match[0]) for match in matches]
+    if len(shape) == 1 and b"dtype: " in block:
+        found = sorted([*found, *_series(block, shape[0])])
+    return [text for _, text in found]
 
 
-def _last_list(block: bytes, like: list[Any]) -> Any:
-    found = _last(_list_pattern(_shape(like)), block) if b"[" in block or b"(" in block else None
-    at, numbers = (block.rfind(found), _numbers(found)) if found else (0, None)
-    if len(_shape(like)) == 1:
-        numbers = _last_series(block[at:], len(like)) or numbers
-    return numbers and _shaped(numbers, like)
-
-
-def _last_series(block: bytes, length: int) -> list[Any] | None:
-    if b"dtype: " not in block:
-        return None
-    # pandas pads every row to one width, which tells where a Series begins.
-    lines = block.split(b"\n")
-    for at in range(len(lines) - 1, length - 1, -1):
-        if b"dtype: " not in lines[at] or not re.match(SERIES_END, lines[at]):
+def _series(block: bytes, length: int) -> Iterator[tuple[int, bytes]]:
+    """Where each Series of this length ends, and its text."""
+    lines, end = [b"", *block.split(b"\n")], 0
+    for at, line in enumerate(lines):
+        end += len(line) + 1
+        if at <= length or b"dtype: " not in line or not re.match(SERIES_END, line):
             continue
-        before, first, *rest = [b"", *lines[max(at - length - 1, 0) : at]][-length - 1 :]
-        longer = len(before) == len(lines[at - 1]) and re.fullmatch(SERIES_ROW, before + b"\n")
-        rows = [re.fullmatch(SERIES_ROW, row + b"\n") for row in (first, *rest)]
-        if all(rows) and not longer:
-            return [_number(row[1]) for row in rows if row]
-    return None
-
-
-def _last_dict(block: bytes, like: dict[str, Any]) -> dict[str, Any] | None:
-    keys = tuple(key.encode() for key in like)
-    found = _last(_dict_pattern(keys), block) if all(key in block for key in keys) else None
-    if not found:
-        return None
-    ends = {key: [match.end() for match in re.finditer(_key(key.encode()), found)] for key in like}
-    return {key: _value_at(found, ends[key][-1], like[key]) for key in like}
+        before, *rows = (row + b"\n" for row in lines[at - length - 1 : at])
+        # pandas pads every row to one width, which tells where a Series begins.
+        longer = len(before) == len(rows[-1]) and re.fullmatch(SERIES_ROW, before)
+        if not longer and all(re.fullmatch(SERIES_ROW, row) for row in rows):
+            yield end, b"".join(rows) + line
 
 
 def _value_at(text: bytes, start: int, like: Any) -> Any:
-    """The value of a dict's entry: its numbers, or else its text."""
+    """The numbers of the value that starts here, or else its text."""
     if series := SERIES.match(text, start):
         return _shaped([_number(row) for row in re.findall(SERIES_ROW, series[0].lstrip())], like)
     opening = WRAPPER.match(text, start).end()  # type: ignore[union-attr]

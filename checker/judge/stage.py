@@ -15,6 +15,7 @@ from checker.judge.source import Source
 from checker.judge.variants import agreeing, best_variant
 from checker.result import CaseResult, StageResult
 from checker.run.session import Session
+from checker.worker.messages import Trouble
 
 
 class Observer:
@@ -72,8 +73,11 @@ class StageCheck:
                 self._record(
                     attempt, variant, self.findings.result(attempt, variant, named.get(attempt.case.id))
                 )
+        self.earned -= _idle_weight(self.attempts, [], variant)
         if sound:
             self.cases += self._advice()
+        if sound and not fixtures.program and not self.session.loaded.stop:
+            self._advise_on(self.session.loaded.failed_cells)
 
     def ask_hidden(self, session: Session) -> None:
         fixtures = session.stages[0]
@@ -83,6 +87,7 @@ class StageCheck:
         for attempt in attempts:
             result = self.findings.hidden(attempt, variant, named.get(attempt.case.id))
             self._add(result, attempt.case.weight, earned=not result.failed)
+        self.earned -= _idle_weight(attempts, self.attempts, variant)
 
     def finish(self) -> StageResult:
         stage = self.fixtures.stage
@@ -106,6 +111,7 @@ class StageCheck:
         if printout.moved_on:
             message = "Your program has moved on to a later stage, so the other cases decide this one."
             self._add(CaseResult(case.name, "skipped", message), case.weight, earned=sound)
+            self._advise_on(printout.failed_cells)
             return
         attempt = Attempt(case, printout.answer)
         variant = best_variant([attempt], fixtures, self.variants)
@@ -118,6 +124,12 @@ class StageCheck:
             earlier = f"check all --stages 1-{fixtures.stage.number - 1}"
             notes = ["", f"To rule out a mistake in an earlier stage, run: {earlier}"]
         self._record(attempt, variant, self.findings.result(attempt, variant, mistake, notes))
+        self._advise_on(printout.failed_cells)
+
+    def _advise_on(self, failed_cells: list[Trouble]) -> None:
+        for trouble in failed_cells[:1]:
+            message = "\n".join(self.explainer.trouble(trouble).lines)
+            self.cases.append(CaseResult("every cell runs", "advice", message))
 
     def _advice(self) -> list[CaseResult]:
         cases = [
@@ -149,3 +161,16 @@ class StageCheck:
         self.cases.append(result)
         self.weight += weight
         self.earned += weight * earned
+
+
+def _idle_weight(attempts: list[Attempt], others: list[Attempt], variant: str) -> int:
+    """The weight of the guards that passed although no ordinary case shows that their functions work."""
+    right = [each for each in (*attempts, *others) if each.right(variant) and not each.case.advice]
+    if len(right) == sum(not each.case.advice for each in (*attempts, *others)):
+        return 0
+    working = {name for each in right if not each.case.guard for name in each.called}
+    return sum(
+        each.case.weight
+        for each in attempts
+        if each.case.guard and each.right(variant) and not (working and each.called <= working)
+    )

@@ -157,7 +157,7 @@ class Session:
     def _begin(self, program: Fixtures | None, whole: bool) -> Worker:
         worker = Worker(self.launcher, self.submission, lambda: self.closing or self.cancel.is_set())
         self.workers.append(worker)
-        stages = [program] if whole and program else self.stages
+        stages = [program] if whole and program else [*self.stages, *filter(None, [program])]
         worker.begin(
             Job(
                 folder=str(worker.folder),

@@ -53,7 +53,7 @@ def read(tmp_path_factory):
 
     def last_value(text, like):
         path.write_bytes(text.encode(errors="surrogateescape"))
-        return printed.last_value(path, like)
+        return next((printed.parse(result, like) for result in printed.results(path, like)), None)
 
     return last_value
 

@@ -38,6 +38,9 @@ def test_harmless_endings(after, solution, said, tmp_path):
         f"print(tuple({RESULT}))",
         f"print({{'probabilities': {RESULT}}})",
         f"print([0.5] * 10); print({RESULT})",
+        f"{PRINT}; print(y_test[:10]); print([0.5] * 10)",
+        f"import pandas as pd; print(pd.Series({RESULT})); print(pd.Series(y_test[:10]))",
+        f"{PRINT}; print({{'coef_': None, 'accuracy': None}})",
         f"print(np.array({RESULT}, dtype=np.float32))",
     ],
 )
@@ -48,11 +51,12 @@ def test_ways_to_print(printing, solution, said):
 @pytest.mark.parametrize(
     ("printing", "words"),
     [
-        (f"{PRINT}; print([0.5] * 10)", "all the same"),
+        ("print([0.5] * 10)", "all the same"),
         (f"print({RESULT} + [0.5])", "has 11"),
         (f"print(np.round({RESULT}, 3))", "rounded to 3 decimals"),
         (f"print({RESULT}[::-1])", "another order"),
         ("print([np.nan] * 10)", "nan"),
+        ("print({'coef_': None, 'accuracy': None})", "should print a list of 10 numbers"),
         ("print([])", "should print a list of 10 numbers"),
         ("pass", "printed nothing"),
         (f"input('Ready?')\n{PRINT}", "logistic.py:27\n    input('Ready?')\nIt waits for input"),
