@@ -1,10 +1,11 @@
 """What an author writes in `cases.py`, `hidden.py` and `rules.py`. See docs/case-api.md."""
 
 import inspect
-import sys
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import partialmethod
+from types import FrameType
 from typing import Any, overload
 
 Function = Callable[..., Any]
@@ -120,9 +121,30 @@ def raises(wanted: type[Exception], call: Callable[[], object]) -> str:
 
 def running(names: Collection[str]) -> bool:
     """Whether one of the learner's functions of these names is on the stack."""
-    frame: Any = sys._getframe(1)
+    return any(frame.f_code.co_name in names for frame in _learners_frames())
+
+
+def running_methods() -> Iterator[tuple[object, str]]:
+    """The learner's methods that are on the stack, each as its object and its name in the class."""
+    for frame in _learners_frames():
+        code = frame.f_code
+        owner = frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
+        for kind in type(owner).__mro__:
+            for name, member in vars(kind).items():
+                # A method is written in the class, perhaps under a decorator, or is assigned to it.
+                function = member.func if isinstance(member, partialmethod) else member
+                assigned = inspect.isfunction(function) and _code_of(function) is code
+                if assigned or code.co_qualname == f"{kind.__qualname__}.{name}":
+                    yield owner, name
+
+
+def _learners_frames() -> Iterator[FrameType]:
+    frame = inspect.currentframe()
     while frame:
-        if frame.f_code.co_name in names and frame.f_globals.get("__submission__"):
-            return True
+        if frame.f_globals.get("__submission__"):
+            yield frame
         frame = frame.f_back
-    return False
+
+
+def _code_of(function: Function) -> object:
+    return getattr(inspect.unwrap(function), "__code__", None)

@@ -19,18 +19,23 @@ def loader_giving(altered: Any) -> Iterator[None]:
     """Require a call to scikit-learn's loader, and have it give the columns of `altered` in place of its own."""
     calls = []
 
+    # The numbers are replaced as they are read from the file. The real loader then builds its result, so dtypes,
+    # memory layout and read-only views are those that the program meets under plain Python.
     @when_imported("sklearn.datasets")
-    def wrap_loader(datasets: Any) -> None:
-        load = datasets.load_breast_cancer
+    def wrap_reader(datasets: Any) -> None:
+        read = datasets._base.load_csv_data
+        names = [] if altered is None else list(datasets.load_breast_cancer().feature_names)
 
-        def load_breast_cancer(*, return_X_y: bool = False, as_frame: bool = False) -> Any:
-            calls.append(True)
-            if altered is None:
-                return load(return_X_y=return_X_y, as_frame=as_frame)
-            data = _with_columns(load(as_frame=True), altered, as_frame)
-            return (data.data, data.target) if return_X_y else data
+        def load_csv_data(data_file_name: str, **options: Any) -> Any:
+            data, target, *rest = read(data_file_name, **options)
+            if data_file_name == "breast_cancer.csv":
+                calls.append(True)
+                if altered is not None:
+                    data[:, [names.index(name) for name in FEATURES]] = altered[FEATURES]
+                    target[:] = altered["target"]
+            return data, target, *rest
 
-        datasets.load_breast_cancer = load_breast_cancer
+        datasets._base.load_csv_data = load_csv_data
 
     yield
     if not calls:
@@ -38,12 +43,3 @@ def loader_giving(altered: Any) -> Iterator[None]:
             "Your program never calls load_breast_cancer from sklearn.datasets. "
             "Load the data with it, and compute the result from that data."
         )
-
-
-def _with_columns(data: Any, altered: Any, as_frame: bool) -> Any:
-    data.frame[list(altered)] = altered
-    data.data, data.target = data.frame.drop(columns="target"), data.frame["target"].copy()
-    if not as_frame:
-        data.data, data.target = data.data.to_numpy().copy(order="C"), data.target.to_numpy(copy=True)
-        data.frame = None
-    return data

@@ -1,6 +1,8 @@
 """The calling forms that learners' methods really follow. Each docstring is the advice that its form earns.
 
 A stage's FORMS gives each method a list of kinds. Forms of different kinds combine, the last outermost.
+A form that changes only a container (array, list, Series, DataFrame) suits every stage. One that changes a shape
+(a column, a leading 1, a bias slot) is for stages 1 to 3 only, where published solutions use it.
 """
 
 from typing import Any
@@ -133,16 +135,6 @@ def last_as_list(method: Method, X: Any, y: Any, coef_: Any) -> Any:
     return method(X, y, coef_.tolist())
 
 
-def last_as_column(method: Method, X: Any, y: Any, coef_: Any) -> Any:
-    """It needs coef_ as a column, and the task gives it a flat array."""
-    return method(X, y, coef_.reshape(-1, 1))
-
-
-def column_of_ones(method: Method, X: Any, *rest: Any) -> Any:
-    """It expects the caller to put a column of ones in front of X, and the task passes the features alone."""
-    return method(np.insert(X, 0, 1.0, axis=1) if _has_intercept(method) else X, *rest)
-
-
 def all_as_lists(method: Method, *arrays: Any) -> Any:
     """It needs lists, and the task gives it arrays."""
     return method(*(array.tolist() for array in arrays))
@@ -151,16 +143,6 @@ def all_as_lists(method: Method, *arrays: Any) -> Any:
 def all_as_series(method: Method, *arrays: Any) -> Any:
     """It needs each argument as a Series, and the task gives it arrays. np.asarray takes both."""
     return method(*map(_pandas().Series, arrays))
-
-
-def group_by_group(method: Method, successes: Any, failures: Any) -> Any:
-    """It takes the counts of one group, and the task gives it an array of them for all groups."""
-    return [method(*counts) for counts in zip(successes.tolist(), failures.tolist(), strict=True)]
-
-
-def x_as_column(method: Method, x: Any, *rest: Any) -> Any:
-    """It needs x as a column, and the task gives it a flat array."""
-    return method(np.reshape(x, (-1, 1)), *rest)
 
 
 def labels_as_array(method: Method, models: Any, X: Any, y: Any) -> Any:
@@ -178,25 +160,22 @@ def frame_kept(read: Method) -> Any:
     return np.asarray(read())
 
 
-SIGMOID = [[t_as_numpy_number, t_as_array, without_self]]
-PREDICT_PROBA = [
+# For stages 1 to 3 only: these include forms that change a shape.
+EARLY_SIGMOID = [[t_as_numpy_number, t_as_array, without_self]]
+EARLY_PREDICT_PROBA = [
     [row_as_list, row_as_matrix, row_as_series, row_as_frame],
     [coef_as_list, coef_as_column],
     [leading_one, leading_one_always],
     [bias_slot],
 ]
-PREDICT = [[x_as_frame, x_as_lists]]
-FIT = [[x_as_frame, x_as_lists], [y_as_series, y_as_list, y_as_column, y_as_frame], [y_as_floats]]
-COEF = [[leading_zero]]
+EARLY_FIT = [[x_as_frame, x_as_lists], [y_as_series, y_as_list, y_as_column, y_as_frame], [y_as_floats]]
+EARLY_COEF = [[leading_zero]]
 
+# For any stage: these keep every shape.
+PREDICT = [[x_as_frame, x_as_lists]]
+FIT = [[x_as_frame, x_as_lists], [y_as_series, y_as_list], [y_as_floats]]
 COMPARISON = [[labels_as_array]]
-LOG_ODDS = [[all_as_lists, all_as_series, group_by_group]]
-FIT_LOG_ODDS = [[all_as_lists, all_as_series, x_as_column]]
-LOSS = [
-    [x_as_frame, x_as_lists],
-    [y_as_series, y_as_column],
-    [last_as_list, last_as_column],
-    [column_of_ones],
-]
+COUNTS = [[all_as_lists, all_as_series]]
+LOSS = [[x_as_frame, x_as_lists], [y_as_series], [last_as_list]]
 FIT_TO_CLASSES = [[x_as_frame, x_as_lists], [y_as_series, y_as_list]]
 GIVING_A_MATRIX = [[x_as_frame, all_as_lists], [frame_returned]]

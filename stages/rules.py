@@ -5,21 +5,37 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from checker.cases import Wrong, running
+from checker.cases import Wrong, running_methods
 from checker.imports import when_imported
 
+CLASSES = {"CustomLogisticRegression", "CustomSoftmaxRegression", "CustomOrdinalRegression"}
 FITS = {"fit", "fit_mse", "fit_log_loss", "fit_log_odds", "fit_perceptron"}
 
 
-def _not_inside_a_fit(method: Callable[..., Any], predictors: type | tuple[type, ...]) -> Callable[..., Any]:
+def _is_learners_model(value: object) -> bool:
+    # Stage 4 checks only the program, so there the class may have another name.
+    return any(kind.__name__ in CLASSES or "fit_mse" in vars(kind) for kind in type(value).__mro__)
+
+
+def _trains_for_learner(estimator: object) -> bool:
+    """Whether the learner's model inherits this fit, or one of its own fit methods is running."""
+    return _is_learners_model(estimator) or any(
+        name in FITS and _is_learners_model(owner) for owner, name in running_methods()
+    )
+
+
+def _not_for_learner(method: Callable[..., Any], predictors: type | tuple[type, ...]) -> Callable[..., Any]:
     @functools.wraps(method)
     def guarded(estimator: Any, *args: Any, **options: Any) -> Any:
-        if isinstance(estimator, predictors) and running(FITS):
-            kinds = (
-                kind for kind in type(estimator).__mro__ if kind.__module__.startswith(("sklearn", "statsm"))
-            )
+        # A class that takes only a mixin from the library has no fit of the library's.
+        models = [
+            kind.__name__
+            for kind in type(estimator).__mro__
+            if kind.__module__.startswith(("sklearn.", "statsmodels.")) and hasattr(kind, "fit")
+        ]
+        if models and isinstance(estimator, predictors) and _trains_for_learner(estimator):
             raise Wrong(
-                f"This hands the training to a library's {next(kinds).__name__}. The course is from scratch: "
+                f"This hands the training to a library's {models[0]}. The course is from scratch: "
                 "write the steps of the task yourself."
             )
         return method(estimator, *args, **options)
@@ -31,14 +47,14 @@ def _not_inside_a_fit(method: Callable[..., Any], predictors: type | tuple[type,
 def _from_scratch(base: ModuleType) -> None:
     # Every fit and partial_fit starts by validating its parameters. Scalers and encoders stay allowed.
     validate = base.BaseEstimator._validate_params
-    base.BaseEstimator._validate_params = _not_inside_a_fit(
+    base.BaseEstimator._validate_params = _not_for_learner(
         validate, (base.ClassifierMixin, base.RegressorMixin)
     )
 
 
 @when_imported("statsmodels.base.model")
 def _without_statsmodels(model: ModuleType) -> None:
-    model.Model.__init__ = _not_inside_a_fit(model.Model.__init__, object)
+    model.Model.__init__ = _not_for_learner(model.Model.__init__, object)
 
 
 def warm_up() -> None:

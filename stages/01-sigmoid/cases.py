@@ -6,7 +6,7 @@ from numpy.random import Generator
 from checker.cases import Code, Program, case, table
 from stages import cancer, forms
 
-FORMS = {"sigmoid": forms.SIGMOID, "predict_proba": forms.PREDICT_PROBA}
+FORMS = {"sigmoid": forms.EARLY_SIGMOID, "predict_proba": forms.EARLY_PREDICT_PROBA}
 
 COEF = np.array([0.77001597, -2.12842434, -2.39305793])
 

@@ -7,14 +7,14 @@ from stages import forms
 from stages.models import defaults_and_choices, fitted, settings_of
 from stages.training_sets import X_and_y, labelled_rows, with_a_rare_class
 
-FORMS = {"fit": forms.FIT, "coef_": forms.COEF, "predict": forms.PREDICT}
+FORMS = {"fit": forms.FIT, "predict": forms.PREDICT}
 
 train = table(lambda rng: with_a_rare_class(rng, 9, 3, rare=3))
 wide = table(lambda rng: with_a_rare_class(rng, 11, 5, rare=4))
 test = table(lambda rng: labelled_rows(rng, 12, 3))
 
 
-@case
+@case(guard=True)
 def settings(code: Code) -> Any:
     """the constructor keeps penalty and C"""
     return defaults_and_choices(code.CustomLogisticRegression, penalty="l1", C=0.25)
@@ -73,13 +73,13 @@ def l1_no_intercept(code: Code, train: Any) -> Any:
 
 @case
 def second_fit(code: Code, train: Any, test: Any) -> Any:
-    """a second fit starts afresh"""
+    """a second fit starts again from zero"""
     model = fitted(code.CustomLogisticRegression, test, l_rate=0.7, n_epoch=2)
     model.fit(*X_and_y(train))
     return model.coef_
 
 
-@case
+@case(guard=True)
 def settings_kept(code: Code, train: Any) -> Any:
     """a fit leaves the settings alone"""
     chosen = {"l_rate": 0.7, "n_epoch": 2, "penalty": "l2", "C": 0.4}

@@ -91,7 +91,7 @@ def weights(code: Code, models: dict[str, Any], patients: Any) -> Any:
 
 
 def figure(code: Code, patients: Any) -> Figure:
-    """The one with most of the models' lines; of equals, the latest."""
+    """The figure that has most of the models' lines. If several do, the latest."""
     models = simple_models()
     _, figures = compare(code, models, patients)
     if not any(each.lines for each in figures):

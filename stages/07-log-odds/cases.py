@@ -6,7 +6,7 @@ from numpy.random import Generator
 from checker.cases import Code, case, table
 from stages import forms
 
-FORMS = {"log_odds": forms.LOG_ODDS, "fit_log_odds": forms.FIT_LOG_ODDS}
+FORMS = {"log_odds": forms.COUNTS, "fit_log_odds": forms.COUNTS}
 
 # Room for rounding each step to three decimals.
 WITHIN = 1e-2

@@ -8,7 +8,7 @@ from stages import forms
 from stages.models import fitted, settings_of
 from stages.training_sets import X_and_y, as_columns
 
-FORMS = {"fit_perceptron": forms.FIT, "coef_": forms.COEF, "margin": forms.FIT, "fit": forms.FIT}
+FORMS = {"fit_perceptron": forms.FIT, "margin": forms.FIT, "fit": forms.FIT}
 
 # With fewer, some t could be 0 on paper, and then rounding would decide the guess.
 DECIMALS = 5
@@ -26,7 +26,7 @@ def separable(rng: Generator) -> Any:
 @table
 def mixed(rng: Generator) -> Any:
     X = rng.normal(size=(12, 3))
-    # A row of class 0 between two of class 1: no boundary can part them.
+    # A row of class 0 between two of class 1: no boundary can separate them.
     X[1] = 0.37 * X[0] + 0.63 * X[2] + rng.normal(scale=1e-3, size=3)
     return as_columns(X.round(DECIMALS), 1 - np.arange(12) % 2)
 
@@ -45,7 +45,7 @@ def one_epoch(code: Code, mixed: Any) -> Any:
 
 @case
 def four_epochs(code: Code, mixed: Any) -> Any:
-    """fit_perceptron on rows that no line parts"""
+    """fit_perceptron on rows that no line separates"""
     return perceptron(code, mixed, l_rate=0.3, n_epoch=4).coef_
 
 
@@ -57,7 +57,7 @@ def no_intercept(code: Code, mixed: Any) -> Any:
 
 @case
 def boundaries(code: Code, separable: Any) -> Any:
-    """fit_perceptron and fit on rows that a line parts"""
+    """fit_perceptron and fit on rows that a line separates"""
     return {
         "perceptron": perceptron(code, separable, l_rate=0.5).coef_,
         "logistic": fitted(code.CustomLogisticRegression, separable, l_rate=1, n_epoch=200).coef_,
@@ -72,13 +72,13 @@ def epochs_run(code: Code, separable: Any, mixed: Any) -> Any:
 
 @case
 def second_fit(code: Code, mixed: Any) -> Any:
-    """a second fit starts afresh"""
+    """a second fit starts again from zero"""
     model = perceptron(code, mixed[::-1], l_rate=0.5, n_epoch=2)
     model.fit_perceptron(*X_and_y(mixed))
     return {"coef_": model.coef_, "n_iter_": model.n_iter_}
 
 
-@case
+@case(guard=True)
 def settings_kept(code: Code, separable: Any) -> Any:
     """a fit leaves the settings alone"""
     chosen = {"l_rate": 0.5, "n_epoch": 100}

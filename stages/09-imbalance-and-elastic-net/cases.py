@@ -5,7 +5,7 @@ from stages import forms
 from stages.models import defaults_and_choices, fitted, settings_of
 from stages.training_sets import X_and_y, with_a_rare_class
 
-FORMS = {"fit": forms.FIT, "coef_": forms.COEF}
+FORMS = {"fit": forms.FIT}
 
 train = table(lambda rng: with_a_rare_class(rng, 11, 4, rare=3))
 other = table(lambda rng: with_a_rare_class(rng, 9, 4, rare=7))
@@ -15,7 +15,7 @@ def coef(code: Code, rows: Any, **settings: Any) -> Any:
     return fitted(code.CustomLogisticRegression, rows, l_rate=0.7, n_epoch=4, **settings).coef_
 
 
-@case
+@case(guard=True)
 def settings(code: Code) -> Any:
     """the constructor keeps l1_ratio and class_weight"""
     return defaults_and_choices(code.CustomLogisticRegression, l1_ratio=0.2, class_weight="balanced")
@@ -33,7 +33,7 @@ def ends_of_the_ratio(code: Code, train: Any) -> Any:
     return [coef(code, train, penalty="elasticnet", C=1.5, l1_ratio=ratio) for ratio in (0.0, 1.0)]
 
 
-@case
+@case(guard=True)
 def ratio_ignored(code: Code, train: Any) -> Any:
     """L1 and L2 ignore l1_ratio"""
     return [coef(code, train, penalty=penalty, C=1.5, l1_ratio=0.2) for penalty in ("l1", "l2")]
@@ -66,7 +66,7 @@ def second_fit(code: Code, train: Any, other: Any) -> Any:
     return model.coef_
 
 
-@case
+@case(guard=True)
 def settings_kept(code: Code, train: Any) -> Any:
     """a fit leaves the settings alone"""
     chosen = {"penalty": "l1", "l1_ratio": 0.2, "class_weight": "balanced"}

@@ -13,11 +13,10 @@ from stages.models import defaults_and_choices, fitted, settings_of
 from stages.training_sets import X_and_y, as_columns, with_a_rare_class
 
 FORMS = {
-    "sigmoid_derivative": [[forms.t_as_numpy_number, forms.t_as_array]],
+    "sigmoid_derivative": [[forms.t_as_numpy_number]],
     "loss": forms.LOSS,
     "gradient": forms.LOSS,
     "fit": forms.FIT,
-    "coef_": forms.COEF,
 }
 
 PENALTIES: list[dict[str, Any]] = [
@@ -34,7 +33,7 @@ weights = table(lambda rng: {"coef": (np.array([-1, 1, -1, 1]) * rng.uniform(0.3
 
 @table
 def overlapping(rng: Generator) -> Any:
-    # Rows that are there under both labels, in every direction, keep the optimum near and the bowl steep.
+    # Rows that occur with both labels, in every direction, keep the optimum near zero and easy to find.
     X = rng.normal(size=(16, 2))
     both = 1.5 * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
     y = X @ [1, -1] + rng.normal(size=16) > 0.6
@@ -51,7 +50,7 @@ def at_weights(method: str, code: Code, rows: Any, weights: Any, settings: list[
     ]
 
 
-@case
+@case(guard=True)
 def settings(code: Code) -> Any:
     """the constructor keeps its new settings"""
     kind = code.CustomLogisticRegression
@@ -84,7 +83,7 @@ def weighted_loss(code: Code, train: Any, weights: Any) -> Any:
     return at_weights("loss", code, train, weights, CLASS_WEIGHTS)
 
 
-@case
+@case(guard=True)
 def loss_far_out(code: Code) -> Any:
     """loss is finite at t = 1000 and t = -1000"""
     # Clipping p and np.logaddexp give different numbers here, and the task allows both.
@@ -133,7 +132,7 @@ def tol_no_intercept(code: Code, train: Any) -> Any:
     return stopped(code, train[["x3", "x1", "x2", "y"]], fit_intercept=False, penalty="l2", C=0.5, tol=0.05)
 
 
-@case
+@case(guard=True)
 def exactly_tol(code: Code) -> Any:
     """a move of exactly tol does not stop the fit"""
     # The first epoch moves the weight by 0.5, with no rounding however it is summed.
@@ -142,7 +141,7 @@ def exactly_tol(code: Code) -> Any:
     return model.n_iter_
 
 
-@case
+@case(guard=True)
 def all_epochs(code: Code, train: Any) -> Any:
     """fit stops at n_epoch"""
     kind = code.CustomLogisticRegression
@@ -157,13 +156,13 @@ def fitted_twice(code: Code, first: Any, second: Any, warm_start: bool) -> Any:
 
 @case
 def warm_start(code: Code, train: Any) -> Any:
-    """a warm start goes on from the fit before"""
+    """a warm start continues from the previous fit"""
     return fitted_twice(code, train, train[:7], warm_start=True)
 
 
 @case
 def cold_start(code: Code, train: Any) -> Any:
-    """without warm_start, a second fit starts afresh"""
+    """without warm_start, a second fit starts again from zero"""
     return fitted_twice(code, train[:7], train, warm_start=False)
 
 
@@ -175,20 +174,20 @@ def lines_printed(code: Code, rows: Any, **settings: Any) -> int:
 
 @case
 def verbose(code: Code, train: Any) -> Any:
-    """verbose=True prints a line an epoch"""
-    # A heading or a last word is welcome.
+    """verbose=True prints one line per epoch"""
+    # A heading or a closing line is allowed.
     few, more = (lines_printed(code, train, n_epoch=epochs, verbose=True) for epochs in (3, 8))
     right = few >= 3 and more - few == 5
-    return "a line an epoch" if right else f"{few} lines for 3 epochs, and {more} for 8"
+    return "one line per epoch" if right else f"{few} lines for 3 epochs, and {more} for 8"
 
 
-@case
+@case(guard=True)
 def quiet(code: Code, train: Any) -> Any:
     """verbose=False prints nothing"""
     return "some lines" if lines_printed(code, train, n_epoch=3) else "nothing printed"
 
 
-def handed_over_bare(error: Exception) -> bool:
+def passed_unwrapped(error: Exception) -> bool:
     """Whether scipy itself called the method loss or gradient, and so put the weights in the place of X."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     return any(
@@ -200,11 +199,11 @@ def handed_over_bare(error: Exception) -> bool:
 
 
 def by_lbfgs(code: Code, rows: Any, settings: dict[str, Any]) -> Any:
-    # Neither slip has an answer of its own to be known by, so neither can be among the mistakes.
+    # Neither error gives an answer that identifies it, so neither can be listed in mistakes.py.
     try:
         coef = fitted(code.CustomLogisticRegression, rows, solver="lbfgs", **settings).coef_
     except Exception as error:
-        if handed_over_bare(error):
+        if passed_unwrapped(error):
             raise Wrong(
                 "minimize passes the weights first, where your loss and gradient take X. Wrap each of them, "
                 "as in lambda b: self.loss(X, y, b), and leave out args."
@@ -222,7 +221,7 @@ def lbfgs(code: Code, overlapping: Any) -> Any:
     return [by_lbfgs(code, overlapping, each) for each in choices]
 
 
-@case(seconds=5)
+@case(seconds=5, guard=True)
 def lbfgs_with_l1(code: Code, overlapping: Any) -> Any:
     """lbfgs raises ValueError with an L1 part"""
 
@@ -233,7 +232,7 @@ def lbfgs_with_l1(code: Code, overlapping: Any) -> Any:
     return {f"with {each['penalty']}": outcome(each) for each in PENALTIES[1:]}
 
 
-@case
+@case(guard=True)
 def settings_kept(code: Code, train: Any) -> Any:
     """a fit leaves the settings alone"""
     chosen = {"n_epoch": 50, "tol": 0.1, "warm_start": True}

@@ -56,7 +56,7 @@ def entropies(code: Code, scores: Any, one_hot: bool) -> Any:
     ]
 
 
-@case
+@case(guard=True)
 def settings(code: Code) -> Any:
     """the constructor keeps its settings"""
     return defaults_and_choices(code.CustomSoftmaxRegression, l_rate=0.25, n_epoch=7, C=2.0)
@@ -113,13 +113,13 @@ def penalty(code: Code, four: Any) -> Any:
 
 @case
 def second_fit(code: Code, three: Any, two: Any) -> Any:
-    """a second fit, on two classes, starts afresh"""
+    """a second fit, on two classes, starts again from zero"""
     model = fitted(code.CustomSoftmaxRegression, three, l_rate=0.7, n_epoch=3)
     model.fit(*X_and_y(two))
     return model.coef_
 
 
-@case
+@case(guard=True)
 def settings_kept(code: Code, three: Any) -> Any:
     """a fit leaves the settings alone"""
     chosen = {"l_rate": 0.7, "n_epoch": 2, "C": 0.4}

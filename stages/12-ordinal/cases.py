@@ -18,15 +18,15 @@ FORMS = {
 # For each fit. Any method is allowed, and gradient descent in plain Python is slow.
 SECONDS = 10
 # The weights that the rows are drawn with.
-SLOPES = np.array([0.9, -0.7, 0.4])
+WEIGHTS = np.array([0.9, -0.7, 0.4])
 
 
 def graded(rng: Generator, sizes: list[int], features: int) -> Any:
-    """Features and noise are exactly uncorrelated, so on any seed the optimum is near SLOPES, and easy to reach."""
+    """Features and noise are exactly uncorrelated, so on any seed the optimum is near WEIGHTS, and easy to reach."""
     drawn = rng.normal(size=(sum(sizes), features + 1))
     unit = np.linalg.qr(drawn - drawn.mean(axis=0))[0] * np.sqrt(len(drawn))
     X, noise = unit[:, :-1], 1.7 * unit[:, -1]
-    rank = np.argsort(np.argsort(X @ SLOPES[:features] + noise))
+    rank = np.argsort(np.argsort(X @ WEIGHTS[:features] + noise))
     return as_columns(X.round(2), np.repeat(np.arange(len(sizes)), sizes)[rank])
 
 
@@ -85,9 +85,9 @@ def second_fit(code: Code, three: Any, two: Any) -> Any:
     return {name: np.ravel(value) for name, value in estimates(model).items()}
 
 
-@case(seconds=SECONDS)
+@case(seconds=SECONDS, guard=True)
 def settled(code: Code, three: Any) -> Any:
-    """fit runs until it has settled"""
+    """fit runs until it has converged"""
     # Every search stops early in a place of its own, but most stop short. This fails only from about 5% short,
     # which is far outside the tolerance.
     X, y = X_and_y(three)
@@ -117,7 +117,7 @@ def predict_proba(code: Code, three: Any, rows: Any) -> Any:
 def predict(code: Code, three: Any, four: Any) -> Any:
     """predict gives the likeliest level"""
     # Far out and at the centre, one level is well ahead, so no fit within the tolerance can tip it.
-    X = np.outer([4, 0, -4], np.sign(SLOPES))
+    X = np.outer([4, 0, -4], np.sign(WEIGHTS))
     return [
         fitted(code.CustomOrdinalRegression, three).predict(X[:, :2]),
         fitted(code.CustomOrdinalRegression, four).predict(X),

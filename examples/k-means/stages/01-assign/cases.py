@@ -20,7 +20,7 @@ def assign(code: Code, points: Any) -> Any:
     return code.assign(points.to_numpy(), points.to_numpy()[:3])
 
 
-@case
+@case(guard=True)
 def tie(code: Code) -> Any:
     """assign takes the first of two equally near centres"""
     return code.assign(np.array([[0.0, 0.0], [2.0, 0.0]]), np.array([[-1.0, 0.0], [1.0, 0.0], [3.0, 0.0]]))

@@ -14,7 +14,7 @@ def centres(code: Code, points: Any, k: int, rounds: int) -> Any:
     return model.centres_
 
 
-@case
+@case(guard=True)
 def settings(code: Code) -> Any:
     """the constructor keeps its settings"""
     model = code.KMeans(3)
