@@ -14,8 +14,20 @@ Function = Callable[..., Any]
 Code = Any
 
 
+def _authors_line() -> str:
+    frame: Any = sys._getframe()
+    while frame.f_globals is globals():
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
+
+
 @dataclass(frozen=True)
-class Case:
+class _Declared:
+    where: str = field(default_factory=_authors_line, init=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Case(_Declared):
     """A question. Run on the reference it gives the fixture; run on a submission, the answer to judge."""
 
     name: str
@@ -33,7 +45,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Program:
+class Program(_Declared):
     """The case that runs the learner's file, and reads the last value of the right shape that it prints."""
 
     name: str
@@ -50,7 +62,7 @@ class Program:
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(_Declared):
     """A test set. `build` draws it once; a case gets it as a DataFrame, by naming it as a parameter."""
 
     draw: Function

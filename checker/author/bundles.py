@@ -1,15 +1,13 @@
 """What a hosted service needs to check one submission: the checker, the course and the scripts in bundle/."""
 
 import sys
-import tempfile
 from importlib.resources import files
 from pathlib import Path
 
-from checker.author.student import export_student
-from checker.author.wheel import files_under, mode, requirements, wheel, zipped
+from checker.author.copies import copy_of
+from checker.author.wheel import mode, requirements, wheel, zipped
 from checker.author.writing import write_new
-from checker.course.fixtures import Fixtures, has_hidden
-from checker.course.layout import Course, Stage
+from checker.course.layout import Course
 from checker.errors import UsageError
 
 Files = dict[str, bytes]
@@ -17,7 +15,7 @@ Files = dict[str, bytes]
 
 def export_gradescope(course: Course, out: Path, stages: str | None = None) -> None:
     """Write the zip to upload, or, if `out` does not end in .zip, a folder with that zip and its files."""
-    bundle = _carried(course, course.files())
+    bundle = _carried(course, stages, hidden=True)
     bundle |= _scripts(course, stages, "install.sh", "setup.sh", "run_autograder")
     if out.suffix.lower() == ".zip":
         _write(out.parent, {out.name: zipped(bundle)})
@@ -27,48 +25,34 @@ def export_gradescope(course: Course, out: Path, stages: str | None = None) -> N
 
 def export_classroom50(course: Course, out: Path, stages: str | None = None) -> None:
     """It runs in the learner's own repository, so it gets the learners' copy of the course."""
-    bundle = _carried(course, _learners_copy(course))
+    bundle = _carried(course, stages, hidden=False)
     _write(out, bundle | _scripts(course, stages, "install.sh", "autograder.py"))
 
 
 def export_github(course: Course, out: Path, stages: str | None = None) -> None:
     """Add a workflow to the repository at `out`."""
-    bundle = _within("stagecheck", _carried(course, _learners_copy(course)))
+    bundle = _within("stagecheck", _carried(course, stages, hidden=False))
     _write(out, _within(".github", bundle | _within("workflows", _scripts(course, stages, "check.yml"))))
 
 
-def _carried(course: Course, course_files: Files) -> Files:
+def _carried(course: Course, stages: str | None, hidden: bool) -> Files:
+    if not course.stages:
+        raise UsageError(f"{course.root} has no stages to export.")
+    course_files = copy_of(course, hidden, course.select(stages))
     course.versions()  # a library that is not installed has no version to pin
     name, content = wheel()
     pins = requirements(course.settings.libraries).encode()
     return {name: content, "requirements.txt": pins} | _within("course", course_files)
 
 
-def _learners_copy(course: Course) -> Files:
-    with tempfile.TemporaryDirectory() as folder:
-        export_student(course, Path(folder, "course"))
-        return files_under(Path(folder, "course"))
-
-
 def _scripts(course: Course, stages: str | None, *names: str) -> Files:
-    numbers = ",".join(str(stage.number) for stage in _ready(course, stages))
+    numbers = ",".join(str(stage.number) for stage in course.select(stages))
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     texts = {name: (files("checker.author") / "bundle" / name).read_text("utf-8") for name in names}
     return {
         name: text.replace("@STAGES@", numbers).replace("@PYTHON@", python).encode()
         for name, text in texts.items()
     }
-
-
-def _ready(course: Course, stages: str | None) -> list[Stage]:
-    """Stale fixtures would be found out only by the first learner to submit."""
-    chosen = course.select(stages)
-    if not chosen:
-        raise UsageError(f"{course.root} has no stages to export.")
-    for stage in chosen:
-        for hidden in {False, has_hidden(stage)}:
-            Fixtures(stage, hidden).require_fresh()
-    return chosen
 
 
 def _within(folder: str, bundle: Files) -> Files:

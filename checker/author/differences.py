@@ -48,6 +48,9 @@ def in_cases(old: Fixtures, new: Fixtures) -> Iterator[Change]:
             part == "forms" and old.expected.forms != new.expected.forms
         ):
             yield "expected.json", f"the list of {part} has changed"
+    if old.expected.needs:
+        for name in sorted({name for name, _ in old.expected.needs.items() ^ new.expected.needs.items()}):
+            yield "expected.json", f"{name} has changed"
     if list(before) != list(after) and before.keys() == after.keys():
         yield "expected.json", "the cases are in another order"
 

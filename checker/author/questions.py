@@ -1,17 +1,33 @@
 """Read a stage's cases and draw its test sets: all of a fixture but the answers."""
 
+import csv
 import itertools
+import math
 import zlib
+from numbers import Real
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from checker.author.needs import needed_by
+from checker.author.writing import as_read_back
 from checker.cases import Case, Program, Table
 from checker.course import tables
-from checker.course.fixtures import CaseFixture, Expected, Fixtures, FormFixture, ProgramFixture
+from checker.course.fixtures import (
+    RULES,
+    CaseFixture,
+    Expected,
+    Fixtures,
+    FormFixture,
+    ProgramFixture,
+    digest_of,
+)
 from checker.course.layout import Course, Stage
 from checker.course.modules import course_fault, import_from_course
 from checker.errors import Fault
+
+# About the range of a float.
+MOST_DIGITS = 300
 
 
 def draft(course: Course, stage: Stage, hidden: bool, seed: int) -> Fixtures:
@@ -25,13 +41,18 @@ def draft(course: Course, stage: Stage, hidden: bool, seed: int) -> Fixtures:
     names = dict.fromkeys(name for case in cases for name in case.tables)
     fixtures.tables = {name: _draw(course, fixtures, module, name, seed) for name in names}
     fixtures.mistakes = []
-    fixtures.expected = Expected(
+    source = fixtures.source.relative_to(course.root).as_posix()
+    # rules.py is listed even if there is none, so that adding one is noticed.
+    needs = sorted({RULES, *needed_by(course, [source, RULES])} - {source})
+    expected = Expected(
         source=fixtures.source_digest,
+        needs={name: digest_of(course.root / name) for name in needs},
         tables={name: tables.describe(columns) for name, columns in fixtures.tables.items()},
         forms={} if hidden else {name: _forms(kinds) for name, kinds in getattr(module, "FORMS", {}).items()},
         variants=[],
         cases=cases,
     )
+    fixtures.expected = as_read_back(expected, str(fixtures.source))
     return fixtures
 
 
@@ -43,6 +64,16 @@ def _case(name: str, case: Case | Program) -> CaseFixture:
     else:
         setup = f"{case.setup.__module__}.{case.setup.__qualname__}" if case.setup else ""
         fixture.program = ProgramFixture(case.script, setup, case.least_digits, dict(case.least_digits_of))
+    for option in ("weight", "within", "seconds"):
+        value = getattr(fixture, option)
+        if isinstance(value, Real) and not 0 <= float(value) < math.inf:
+            raise Fault(f"{case.where}: {option} is {value}. It must be a finite number, 0 or more.")
+    fixture = as_read_back(fixture, case.where)
+    least = (
+        [fixture.program.least_digits, *fixture.program.least_digits_of.values()] if fixture.program else []
+    )
+    if max(map(abs, [fixture.digits, *least])) > MOST_DIGITS:
+        raise Fault(f"{case.where}: a number of digits must be between -{MOST_DIGITS} and {MOST_DIGITS}.")
     return fixture
 
 
@@ -50,6 +81,8 @@ def _require_sound(fixtures: Fixtures, cases: list[CaseFixture]) -> None:
     names = [case.name for case in cases]
     if not any(case.weight > 0 for case in cases):
         raise Fault(f"{fixtures.source} has no case that counts. Mark a function with @case.")
+    if not fixtures.hidden and all(case.guard for case in cases if case.weight):
+        raise Fault(f"{fixtures.source} has only guards, which earn nothing alone. Add an ordinary case.")
     if repeated := [name for name in names if names.count(name) > 1]:
         raise Fault(f"{fixtures.source} has two cases named '{repeated[0]}'. Give each its own docstring.")
     if sum(bool(case.program) for case in cases) > (0 if fixtures.hidden else 1):
@@ -84,7 +117,15 @@ def _draw(course: Course, fixtures: Fixtures, module: ModuleType, name: str, see
         raise course_fault(error, source, course.root) from None
     if frame.empty or frame.isna().to_numpy().any():
         raise Fault(f"{source}: the table '{name}' is empty or has missing values.")
-    return {str(column): [_cell(value) for value in values.tolist()] for column, values in frame.items()}
+    columns = {str(column): [_cell(value) for value in values.tolist()] for column, values in frame.items()}
+    try:
+        tables.parse_table(tables.as_csv(columns), source, tables.describe(columns))
+    except (Fault, csv.Error):
+        raise Fault(
+            f"{table.where}: the table '{name}' would not be the same when read from its CSV file. Give each "
+            "column one type and a name with no space around it, and avoid empty rows and integers over 2**53."
+        ) from None
+    return columns
 
 
 def _cell(value: Any) -> Any:

@@ -1,8 +1,31 @@
-"""Write new files, and never overwrite one."""
+"""Write only what can be read back, and never overwrite an author's file."""
 
 from pathlib import Path
+from typing import Any, TypeVar
 
-from checker.errors import UsageError
+import msgspec
+
+from checker.errors import Fault, UsageError
+
+Record = TypeVar("Record", bound=msgspec.Struct)
+
+
+def as_read_back(record: Record, where: str) -> Record:
+    """The record as the judge will read it. A value that the judge would refuse is a fault at `where`."""
+    try:
+        text = msgspec.json.encode(record, enc_hook=_builtin)
+        return msgspec.json.decode(text, type=type(record), strict=False)
+    except (msgspec.ValidationError, TypeError, ValueError) as error:
+        problem, _, option = str(error).partition(" - at `$.")
+        raise Fault(
+            f"{where}: {option.rstrip('`') or 'an option'} cannot have this value. {problem}."
+        ) from None
+
+
+def _builtin(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # a number of numpy's
+        return value.tolist()
+    raise TypeError(f"A fixture cannot hold a `{type(value).__name__}`")
 
 
 def write_new(folder: Path, files: dict[str, bytes]) -> None:

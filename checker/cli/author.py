@@ -72,7 +72,7 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
 
     if mutants and stages:
         raise UsageError("One reference serves all the stages, so --mutants takes no STAGES.")
-    course, faults = option.load(), 0
+    course, faults = _own_course(option), 0
     if not course.solution.is_dir():
         raise UsageError("This copy of the course has no reference, so there is nothing to verify.")
     if not course.stages:
@@ -97,15 +97,22 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
 @click.pass_obj
 def export(option: CourseOption, kind: str, out: Path, stages: str | None) -> None:
     """Write the learners' copy of the course, or a bundle for a hosted service."""
-    from checker.author import bundles, student
+    from checker.author import bundles, copies
 
+    course, hidden = _own_course(option), kind == "gradescope"
     if kind != "student":
-        getattr(bundles, f"export_{kind}")(option.load(), out, stages)
+        getattr(bundles, f"export_{kind}")(course, out, stages)
     elif stages:
         raise UsageError("The learners' copy has every stage. --stages is for bundles.")
     else:
-        student.export_student(option.load(), out)
-    _say(f"Wrote {out}")
+        copies.export_student(course, out)
+    _say(f"Wrote {out}, from the course in {course.root}.")
+    _say(
+        f"Left out: the reference, the code of mistakes and evidence{'' if hidden else ', and hidden cases'}."
+    )
+    if others := copies.left_out(course, hidden):
+        _say("Also left out, because no exported file imports or names them:")
+        _say("\n".join(f"    {name}" for name in others))
 
 
 def _plots(course: "Course", stage: "Stage") -> Sized:
@@ -115,14 +122,15 @@ def _plots(course: "Course", stage: "Stage") -> Sized:
 
 
 def _own_course(option: CourseOption) -> "Course":
-    """A command that writes must not fall back on the shipped course."""
-    from checker.course.layout import find_course
+    """An author's command never falls back on the shipped course, or on a workspace's."""
+    from checker.course.layout import find_course, load_course
 
-    if not option.named and not find_course(Path.cwd()):
+    root = option.named or find_course(Path.cwd())
+    if not root:
         raise UsageError(
             "This folder is not in a course. Name one with --course, or make one with: check author init DIR"
         )
-    return option.load()
+    return load_course(root)
 
 
 def _add_stage(course: "Course", slug: str) -> None:

@@ -1,5 +1,6 @@
 """The files that `author build` writes and the judge reads. They never reach a worker."""
 
+import codecs
 import hashlib
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,8 @@ FORMAT = 1
 
 # The name of the reference's own way, among the variants.
 PLAIN = "reference"
+
+RULES = "stages/rules.py"
 
 T = TypeVar("T")
 
@@ -56,6 +59,8 @@ class Expected(Struct, kw_only=True):
 
     format: int = FORMAT
     source: str  # a digest of the cases that these answers belong to
+    # The digest of each other file that the cases need, by its path. Earlier versions did not record them.
+    needs: dict[str, str] = field(default_factory=dict)
     tables: dict[str, TableFixture]
     forms: dict[str, list[FormFixture]]
     variants: list[str]
@@ -131,6 +136,16 @@ class Fixtures:
     def require_fresh(self) -> None:
         if self.source_digest != self.expected.source:
             raise Fault(f"{self.source} has changed since its fixtures were built. {self._rebuild}")
+        if self._changed:
+            raise Fault(
+                f"{self._changed} has changed since the fixtures of stage {self.stage.number} were built. "
+                "Run: check author build"
+            )
+
+    @cached_property
+    def _changed(self) -> Path | None:
+        root, needs = self.stage.folder.parents[1], self.expected.needs
+        return next((root / name for name in needs if digest_of(root / name) != needs[name]), None)
 
     @property
     def _rebuild(self) -> str:
@@ -145,6 +160,15 @@ class Fixtures:
             return msgspec.json.decode(text, type=shape)
         except msgspec.DecodeError as error:
             raise Fault(f"{path} is damaged: {error}. {self._rebuild}") from None
+
+
+def digest_of(path: Path) -> str:
+    """The same however an editor or git saves the file's line endings, and empty if there is no such file."""
+    try:
+        lines = path.read_bytes().removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
+    except OSError:
+        return ""
+    return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
 
 
 def has_hidden(stage: Stage) -> bool:

@@ -48,7 +48,10 @@ def as_csv(columns: Columns) -> str:
 
 
 def read_table(path: Path, built: TableFixture) -> Columns:
-    text = read_text(path)
+    return parse_table(read_text(path), path, built)
+
+
+def parse_table(text: str, path: Path, built: TableFixture) -> Columns:
     # The header is known, so it tells which separator the spreadsheet's language uses.
     for separator in ",;\t":
         rows = ([cell.strip() for cell in row] for row in csv.reader(io.StringIO(text), delimiter=separator))

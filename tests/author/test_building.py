@@ -64,8 +64,11 @@ def test_wrong_usage_changes_nothing(check, kmeans, contents, arguments, says):
     assert contents(kmeans) == before
 
 
-@pytest.mark.parametrize("arguments", [["new", "extra"], ["build"]])
-def test_the_shipped_course_is_never_written_to_by_default(check, arguments):
+@pytest.mark.parametrize(
+    "arguments",
+    [["new", "extra"], ["build"], ["verify"], ["export", "student", "out"], ["export", "github", "out"]],
+)
+def test_the_shipped_course_is_never_used_by_default(check, arguments):
     done = check("author", *arguments)
     assert done.returncode == 2
     assert "not in a course" in done.stderr

@@ -96,13 +96,14 @@ def test_the_learners_copy_names_mistakes_and_has_nothing_hidden(check, kmeans, 
 def test_hidden_cases_that_learners_would_need_stop_the_export(check, kmeans, tmp_path, append):
     append(kmeans / "stages/clouds.py", "from . import shared_hidden\n")
     (kmeans / "stages/shared_hidden.py").write_text("")
+    check("author", "build", cwd=kmeans)
     done = check("--course", kmeans, "author", "export", "student", "out")
     assert (done.returncode, "cannot be left out" in done.stderr) == (3, True)
     assert not (tmp_path / "out").exists()
 
 
 def test_the_shipped_courses_copy_has_no_line_of_the_reference(check, tmp_path, contents):
-    assert check("author", "export", "student", "out").returncode == 0
+    assert check("--course", ROOT, "author", "export", "student", "out").returncode == 0
     files = contents(tmp_path / "out")
     assert len(reference_lines(ROOT)) > 50
     assert not reference_lines(ROOT) & lines(files)

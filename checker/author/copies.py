@@ -1,0 +1,75 @@
+"""Copies of a course that hold only what checking is known to need, and never the reference."""
+
+from pathlib import Path
+
+from checker.author.needs import needed_by
+from checker.author.wheel import files_under
+from checker.author.writing import write_new
+from checker.course.fixtures import RULES, Fixtures, has_hidden
+from checker.course.layout import AUTHOR_ONLY, SETTINGS, Course, Stage
+from checker.course.tables import file_name
+from checker.errors import Fault, UsageError
+
+
+def export_student(course: Course, out: Path) -> None:
+    if out.is_dir() and any(not path.name.startswith(".") for path in out.iterdir()):
+        raise UsageError(f"{out} is not empty. Remove the earlier export, or name another place.")
+    write_new(out, copy_of(course, hidden=False))
+
+
+def copy_of(course: Course, hidden: bool, checked: list[Stage] | None = None) -> dict[str, bytes]:
+    """Refuses stale fixtures in the `checked` stages, by default all. A learner would be the next to find them."""
+    for stage in checked or course.stages:
+        for fixtures in _parts(stage, hidden):
+            fixtures.require_fresh()
+    needed = _needed(course, hidden)
+    for name in sorted(needed):
+        if name.endswith(AUTHOR_ONLY if hidden else ("hidden.py", *AUTHOR_ONLY)):
+            raise Fault(
+                f"{course.root / name} is imported by a file that is exported, so it cannot be left out. "
+                "Move what they share to a module of its own."
+            )
+    return {name: content for name, content in course.files().items() if name in needed}
+
+
+def left_out(course: Course, hidden: bool) -> list[str]:
+    """The files that a copy lacks, apart from those that no copy of its kind ever has."""
+    needed = _needed(course, hidden)
+    return [
+        name
+        for name in course.files()
+        if name not in needed and not name.endswith(("/seed.json", "/hidden.py")) and not _of_hidden(name)
+    ]
+
+
+def _of_hidden(name: str) -> bool:
+    return name.startswith("fixtures/") and "/hidden/" in name
+
+
+def _parts(stage: Stage, hidden: bool) -> list[Fixtures]:
+    return [Fixtures(stage), Fixtures(stage, True)] if hidden and has_hidden(stage) else [Fixtures(stage)]
+
+
+def _needed(course: Course, hidden: bool) -> set[str]:
+    paths = [course.root / SETTINGS, *(course.starter / name for name in files_under(course.starter))]
+    paths += [
+        path for pattern in course.settings.examples for path in course.root.glob(f"fixtures/{pattern}")
+    ]
+    paths = [path for path in paths if not _of_hidden(_name(course, path))]
+    modules = [RULES]
+    for stage in course.stages:
+        paths += [stage.folder / "task.md", stage.folder / "hints.md"]
+        # Such as a picture that the task shows.
+        text = "\n".join([stage.task, *stage.hints])
+        paths += [stage.folder / name for name in files_under(stage.folder) if f"]({name}" in text]
+        modules.append(f"stages/{stage.name}/plots.py")
+        for fixtures in _parts(stage, hidden):
+            modules.append(_name(course, fixtures.source))
+            if (fixtures.folder / "expected.json").exists():
+                names = ("expected.json", "mistakes.json", *map(file_name, fixtures.tables))
+                paths += [fixtures.folder / name for name in names]
+    return {*(_name(course, path) for path in paths), *needed_by(course, modules)}
+
+
+def _name(course: Course, path: Path) -> str:
+    return path.relative_to(course.root).as_posix()
