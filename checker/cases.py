@@ -1,6 +1,7 @@
 """What an author writes in `cases.py`, `hidden.py` and `rules.py`. See docs/case-api.md."""
 
 import inspect
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
