@@ -10,6 +10,12 @@ from checker.cli.course_option import CourseOption, complete_stage
 
 FORMATS = ("text", "json", "junit", "github", "gradescope", "classroom50", "html")
 
+_sandbox = click.option(
+    "--sandbox/--no-sandbox",
+    default=None,
+    help="Shut the submission off from this machine (Linux).  [default: for a PATH outside your workspace]",
+)
+
 
 def _shared(command: Callable[..., None]) -> Callable[..., None]:
     decorators: list[Callable[[Any], Any]] = [
@@ -18,7 +24,7 @@ def _shared(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write the result to FILE."
         ),
-        click.option("--sandbox", is_flag=True, help="Shut the submission off from this machine (Linux)."),
+        _sandbox,
         click.option("--reference", is_flag=True, help="Check the course's own solution, in place of PATH."),
         click.pass_obj,
     ]
@@ -65,8 +71,9 @@ def every_stage(option: CourseOption, stages: str | None, **request: Any) -> Non
 @click.argument("path", required=False, type=click.Path(path_type=Path))
 @click.option("--stage", "key", metavar="STAGE", shell_complete=complete_stage, help="Stay on this stage.")
 @click.option("--poll", is_flag=True, help="Look at the files five times a second, with no file events.")
+@_sandbox
 @click.pass_obj
-def watch(option: CourseOption, path: Path | None, key: str | None, poll: bool) -> None:
+def watch(option: CourseOption, path: Path | None, key: str | None, poll: bool, sandbox: bool | None) -> None:
     """Check on each save, and move on when a stage passes.
 
     Keys: h for a hint, t for the task, l for the list of stages, q to quit.
@@ -75,12 +82,14 @@ def watch(option: CourseOption, path: Path | None, key: str | None, poll: bool) 
       check watch
       check watch homework.ipynb --stage 2
     """
+    from checker.cli.trust import is_sandboxed, learner_for
     from checker.run.launcher import Launcher
 
-    learner = option.learner()
+    learner = learner_for(option, path, sandbox)
     chosen, path = learner.stage(key), learner.work(path)
-    with Launcher(learner.course, warm=True) as launcher:
+    confined = is_sandboxed(learner, path, sandbox)
+    with Launcher(learner.course, confined, warm=True) as launcher:
         # Imported only now, while the launcher is loading the libraries.
         from checker.cli.watching import Watch
 
-        Watch(learner, path, chosen if key else None, poll).run(launcher)
+        Watch(learner, path, chosen if key else None, poll, confined).run(launcher)

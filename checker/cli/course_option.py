@@ -1,5 +1,6 @@
 """Which course a command works on, and for whom."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from checker.course.layout import Course
     from checker.learn.learner import Learner
 
-NOT_USED = "The course {} may have come with the submission, so it is not used. See --course."
+NOT_USED = "The course {} may have come with the submission, so it is not used. Name it with --course."
 
 
 class CourseOption:
@@ -23,19 +24,28 @@ class CourseOption:
     def load(self, distrust: Path | None = None, here: Path | None = None) -> "Course":
         """The named course, else the workspace's, else this folder's, else the shipped one.
 
-        With `distrust`, the folder of a submission, neither a course inside it nor any workspace has a say.
+        `distrust` is the folder of a submission. A course or a workspace that may be part of it has no say.
         """
         from checker.course.layout import SHIPPED, find_course, load_course, shipped_course
+        from checker.learn.workspace import find_workspace
 
         here = here or Path.cwd()
-        root = self.named or _remembered(here, trusted=not distrust) or find_course(here)
-        if (
-            root
-            and distrust
-            and not self.named
-            and root not in SHIPPED
-            and root.is_relative_to(distrust.resolve())
-        ):
+        if self.named:
+            return load_course(self.named)
+        workspace, root = find_workspace(here), find_course(here)
+        suspect = distrust.resolve() if distrust else None
+        if workspace and suspect and _overlap(workspace.root, suspect):
+            with suppress(UsageError):  # a submission cannot stop its check with a damaged workspace
+                if workspace.read().course:
+                    click.echo(NOT_USED.format("that this workspace names"), err=True)
+        elif workspace and (remembered := workspace.read().course):
+            if not Path(remembered).is_dir():
+                raise UsageError(
+                    f"This workspace was started with the course in {remembered}, which is no longer there.\n"
+                    "To say where it is now, run in the workspace: check --course DIR start"
+                )
+            return load_course(Path(remembered))
+        if root and suspect and root not in SHIPPED and root.is_relative_to(suspect):
             click.echo(NOT_USED.format("in this folder"), err=True)
             root = None
         return load_course(root or shipped_course())
@@ -49,25 +59,8 @@ class CourseOption:
         return Learner(course, workspace if workspace and workspace.course_root() == course.root else None)
 
 
-def _remembered(here: Path, trusted: bool) -> Path | None:
-    from checker.learn.workspace import find_workspace
-
-    workspace = find_workspace(here)
-    try:
-        folder = workspace.read().course if workspace else None
-    except UsageError:
-        if trusted:
-            raise
-        return None
-    if folder and not trusted:
-        click.echo(NOT_USED.format("that this workspace names"), err=True)
-        return None
-    if folder and not Path(folder).is_dir():
-        raise UsageError(
-            f"This workspace was started with the course in {folder}, which is no longer there.\n"
-            "To say where it is now, run in the workspace: check --course DIR start"
-        )
-    return Path(folder) if folder else None
+def _overlap(one: Path, other: Path) -> bool:
+    return one.is_relative_to(other) or other.is_relative_to(one)
 
 
 def complete_stage(context: click.Context, parameter: click.Parameter, typed: str) -> "list[CompletionItem]":

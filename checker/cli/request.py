@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from checker.cli.course_option import CourseOption
+from checker.cli.trust import is_sandboxed, learner_for
 from checker.course.layout import Stage
 from checker.errors import UsageError
 from checker.learn.learner import Learner
-from checker.learn.workspace import find_workspace
 from checker.result import Result
 from checker.run.launcher import Launcher
 from checker.submission.find import read_submission
@@ -32,7 +32,7 @@ class Request:
     path: Path | None
     format: str
     output: Path | None
-    sandbox: bool
+    sandbox: bool | None  # None leaves it to where PATH lies
     reference: bool
 
     def one_stage(self, key: str | None) -> None:
@@ -61,14 +61,10 @@ class Request:
     def _learner(self) -> Learner:
         if self.reference and self.path:
             raise UsageError("Give either a PATH or --reference, not both.")
-        if not self.sandbox:
-            return self.option.learner()
-        workspace = find_workspace(Path.cwd())
-        path = self.path or (workspace.root if workspace else Path())
-        return Learner(self.option.load(distrust=path if path.is_dir() else path.parent), workspace)
+        return learner_for(self.option, self.path, self.sandbox)
 
     def _carry_out(self, learner: Learner, stages: list[Stage]) -> None:
-        course, owner = learner.course, None
+        course, owner, sandbox = learner.course, None, bool(self.sandbox)
         self._require_harmless_output(self.path or learner.script)
         if self.reference:
             from checker.author.solutions import reference_for
@@ -76,13 +72,14 @@ class Request:
             work = [(reference_for(course, stage), [stage]) for stage in stages]
         else:
             path = learner.work(self.path)
-            work = [(read_submission(path, course, trusted=not self.sandbox), stages)]
-            owner = None if self.sandbox else learner.owning(path, work[0][0].script)
+            sandbox = is_sandboxed(learner, path, self.sandbox)
+            work = [(read_submission(path, course, trusted=not sandbox), stages)]
+            owner = None if sandbox else learner.owning(path, work[0][0].script)
         submission = work[0][0]
         unchecked = submission.blocked and submission.blocked.obstacle in NOTHING_TO_CHECK
         if submission.blocked and unchecked and self.format == "text":
             raise UsageError(submission.blocked.message)
-        with Launcher(course, self.sandbox, submission=submission) as launcher:
+        with Launcher(course, sandbox, submission=submission) as launcher:
             # The judge is imported only from here on, while the launcher is loading the learner's libraries.
             if owner and owner.workspace:
                 from checker.cli.keeping import keep

@@ -71,10 +71,14 @@ class Screen:
 
 
 class Watch:
-    def __init__(self, learner: Learner, path: Path, stage: Stage | None, poll: bool) -> None:
+    def __init__(
+        self, learner: Learner, path: Path, stage: Stage | None, poll: bool, sandboxed: bool
+    ) -> None:
         self.course = learner.course
-        self.saves = Saves(path, self.course, poll)
-        self.learner = learner.owning(path, self.saves.latest.script)
+        self.saves = Saves(path, self.course, poll, trusted=not sandboxed)
+        self.learner = (
+            Learner(self.course, None) if sandboxed else learner.owning(path, self.saves.latest.script)
+        )
         self.pinned = stage is not None
         self.stage = stage or self.learner.stage()
         self.screen = Screen()

@@ -1,95 +1,52 @@
 """A class's download, as a folder or a zip, read one submission at a time."""
 
-import os
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import IO
+from pathlib import Path, PurePosixPath
 
 from checker.errors import Fault, UsageError
 from checker.grade.downloads import MOODLE, Entry, plain, recognise
 from checker.grade.gradescope import METADATA, read_records
-from checker.submission.files import (
-    Refused,
-    Unreadable,
+from checker.grade.wrappers import may_hold_code, reading_of
+from checker.submission.files import Unreadable, read_item
+from checker.submission.listing import MAX_DEPTH, is_zip, unzipped
+from checker.submission.tree import (
+    File,
+    Folder,
+    Item,
+    Items,
+    as_text,
+    contents,
+    in_zip,
+    inside,
     is_junk,
-    read_files,
-    read_members,
-    require_within_limits,
-    unzip,
+    on_disk,
 )
 
 
-class Folder:
-    def __init__(self, path: Path, left_out: list[Path]) -> None:
-        inside = [item for item in path.iterdir() if _counts(item.name) and not _is_among(item, left_out)]
-        if len(inside) == 1 and (inside[0] / METADATA).is_file():
-            inside = [item for item in inside[0].iterdir() if _counts(item.name)]
-        self._paths = {_as_text(item.name): item for item in inside}
-        self.items = list(self._paths)
-
-    def open(self, item: str) -> IO[bytes]:
-        return self._paths[item].open("rb")
-
-    def read(self, item: str) -> dict[str, bytes]:
-        if self._paths[item].is_symlink():
-            raise Refused(f"{item} is a link. Hand in the files themselves.")
-        try:
-            return {_as_text(name): content for name, content in read_files(self._paths[item]).items()}
-        except Refused as error:
-            raise (Fault if isinstance(error, Unreadable) else Refused)(_as_text(str(error))) from None
-
-
-class Archive:
-    def __init__(self, archive: zipfile.ZipFile, script: str) -> None:
-        self._archive = archive
-        self._members = _by_item({info.filename.replace("\\", "/"): info for info in archive.infolist()})
-        # Zipping a folder wraps everything in it. That is not so of a class of one.
-        while len(self._members) == 1:
-            [(item, members)] = self._members.items()
-            inner = _by_item({name[len(item) + 1 :]: info for name, info in members.items()})
-            if not inner or script in inner or MOODLE.fullmatch(item):
-                break
-            self._members = inner
-        self.items = list(self._members)
-
-    def open(self, item: str) -> IO[bytes]:
-        return self._archive.open(self._members[item][item])
-
-    def read(self, item: str) -> dict[str, bytes]:
-        members = {name.removeprefix(f"{item}/"): info for name, info in self._members[item].items()}
-        try:
-            files = read_members(item, self._archive, members)
-        except Exception as error:  # zipfile passes on whatever its decompressors raise
-            if type(error) is Refused:
-                raise
-            raise Fault(f"The class's zip is damaged here ({error}). Download it again.") from None
-        return unzip(item, files[item]) if item in files and item.lower().endswith(".zip") else files
-
-
 class Source:
-    def __init__(self, download: Folder | Archive, ungrouped: bool) -> None:
-        self._download = download
+    def __init__(self, items: Items, ungrouped: bool, zipped: bool) -> None:
+        self._items = items
+        self._advice = " The class's zip is damaged here. Download it again." if zipped else ""
         if ungrouped:
-            self.system, self.entries = "", [plain(item) for item in sorted(download.items)]
+            self.system, self.entries = "", [plain(name) for name in sorted(items)]
             return
         records = {}
-        if METADATA in download.items:
-            with download.open(METADATA) as stream:
+        if isinstance(metadata := items.get(METADATA), File):
+            with metadata.open() as stream:
                 records = read_records(stream)
-        self.system, self.entries = recognise([item for item in download.items if item != METADATA], records)
+        self.system, self.entries = recognise([name for name in items if name != METADATA], records)
 
     def read(self, entry: Entry) -> dict[str, bytes]:
         """Raises Refused for what the learner did, and Fault for what they did not."""
-        files: dict[str, bytes] = {}
-        for item, own_name in entry.items:
-            found = self._download.read(item)
-            files |= {own_name: found[item]} if list(found) == [item] else found
-            require_within_limits(len(files), sum(map(len, files.values())))
-        return files
+        parts = [(own_name, self._items[name]) for name, own_name in entry.items]
+        merged = {name: held for part in parts if len(parts) > 1 for name, held in contents(*part).items()}
+        try:
+            return read_item(*parts[0]) if len(parts) == 1 else read_item(entry.name, Folder(merged.copy))
+        except Unreadable as error:
+            raise Fault(f"{error}{self._advice}") from None
 
 
 @contextmanager
@@ -98,9 +55,14 @@ def open_source(path: Path, script: str, left_out: list[Path], ungrouped: bool) 
     with ExitStack() as stack:
         try:
             if path.is_dir():
-                source = Source(Folder(path, left_out), ungrouped)
+                paths = [
+                    item for item in path.iterdir() if _counts(item.name) and not _is_among(item, left_out)
+                ]
+                items = {as_text(item.name): on_disk(item) for item in paths}
             else:
-                source = Source(Archive(stack.enter_context(zipfile.ZipFile(path)), script), ungrouped)
+                items = _counted(in_zip(stack.enter_context(zipfile.ZipFile(path)), own=False))
+            items = _unwrapped(path, items, script, ungrouped, stack)
+            source = Source(items, ungrouped, zipped=not path.is_dir())
         except (zipfile.BadZipFile, zlib.error, UnicodeError, RuntimeError) as error:
             raise UsageError(
                 f"{path} is neither a folder nor a whole zip ({error}). For one file, run: check all FILE"
@@ -112,9 +74,71 @@ def open_source(path: Path, script: str, left_out: list[Path], ungrouped: bool) 
         yield source
 
 
-def _as_text(name: str) -> str:
-    """A file's name may hold bytes that are not UTF-8, which no report could hold."""
-    return os.fsencode(name).decode(errors="backslashreplace")
+def _unwrapped(path: Path, top: Items, script: str, ungrouped: bool, stack: ExitStack) -> Items:
+    """The submissions: the items at the top, unless those are only wrapping."""
+    # `zip -r class.zip class` and a file manager's "Extract" both repeat the name.
+    own_name = as_text(path.name if path.is_dir() else path.stem)
+    while list(top) == [own_name] and isinstance(top[own_name], Folder):
+        top = _counted(top[own_name])
+    levels, names = [top], list[str]()
+    while len(names) < MAX_DEPTH and (name := _only_holder(levels[-1])):
+        item = levels[-1][name]
+        folder = unzipped(item, stack) if isinstance(item, File) else item
+        if not (held := _counted(folder)):
+            break
+        names.append(name)
+        levels.append(held)
+    if not names:
+        return top
+    # With nothing beside them, the folders hold one learner's work under any reading.
+    only_wrapping = all(len(level) == 1 for level in levels[:-1])
+    innermost = levels[-1]
+    reading = reading_of(innermost, script, _is_download) if len(innermost) > 1 else "one"
+    is_a_zip = any(is_zip(name, level[name]) for name, level in zip(names, levels, strict=False))
+    if reading == "class" and only_wrapping and not is_a_zip:
+        return innermost
+    if only_wrapping and len(innermost) == 1 and _is_download(innermost):
+        return innermost
+    if reading == "one" or ungrouped or (reading == "either" and not only_wrapping):
+        # A zip usually has a folder around it all, and no learner is named after that or after the course's file.
+        wrapped = (
+            not path.is_dir() and len(top) == len(levels[1]) == 1 and not is_zip(names[0], top[names[0]])
+        )
+        return levels[1] if wrapped and script not in levels[1] else top
+    wrapper, listed = "/".join(names), ", ".join(sorted(innermost)[:4])
+    if len(innermost) > 4:
+        listed += ", ..."
+    raise UsageError(
+        f"All the code in {path.name} is inside {wrapper}, which can be read in two ways.\n"
+        f"  It is one learner's submission: to grade it so, add --ungrouped.\n"
+        f"  It is a class of {len(innermost)} ({listed}): to grade it so, give {wrapper} itself as "
+        "SOURCE, after unzipping if it is in a zip."
+    )
+
+
+def _only_holder(items: Items) -> str | None:
+    """The folder or zip that holds all the code among these items, if one does."""
+    stems = {name for name, item in items.items() if isinstance(item, Folder)}
+    holders = [
+        name
+        for name, item in items.items()
+        # Unzipping in place leaves the zip beside its folder.
+        if may_hold_code(name, item) and not (is_zip(name, item) and PurePosixPath(name).stem in stems)
+    ]
+    if len(holders) != 1 or _is_download(items):
+        return None
+    return holders[0] if holders[0] in stems or is_zip(holders[0], items[holders[0]]) else None
+
+
+def _is_download(items: Items) -> bool:
+    try:
+        return METADATA in items or bool(recognise(list(items), {})[0])
+    except UsageError:  # the names have two readings, and under both they are a class's
+        return True
+
+
+def _counted(folder: Item) -> Items:
+    return {name: item for name, item in inside(folder).items() if _counts(name)}
 
 
 def _counts(item: str) -> bool:
@@ -132,15 +156,3 @@ def _is_among(item: Path, left_out: list[Path]) -> bool:
             f"{held} lies inside {item.name}, which would be graded as a submission. Move it out."
         )
     return bool(held)
-
-
-def _by_item(members: dict[str, zipfile.ZipInfo]) -> dict[str, dict[str, zipfile.ZipInfo]]:
-    items: dict[str, dict[str, zipfile.ZipInfo]] = defaultdict(dict)
-    for name, info in members.items():
-        name = name.removeprefix("./")
-        item = name.partition("/")[0]
-        if name and item in ("", ".."):
-            items[name][name] = info  # a path that leaves the zip gets a row, and is refused there
-        elif name and _counts(item):
-            items[item][name] = info
-    return dict(items)

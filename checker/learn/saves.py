@@ -21,11 +21,12 @@ MISSING_SECONDS = 0.1
 
 
 class Saves:
-    def __init__(self, path: Path, course: Course, poll: bool) -> None:
+    def __init__(self, path: Path, course: Course, poll: bool, trusted: bool = True) -> None:
         self.path = path
         self.course = course
         self.poll = poll
-        self.latest = read_submission(path, course)
+        self.trusted = trusted
+        self.latest = read_submission(path, course, trusted)
         self.outdated = threading.Event()  # what `take` last gave is no longer wanted
         self.stopped = threading.Event()
         self._lock = threading.Lock()
@@ -63,7 +64,7 @@ class Saves:
         if not self.path.exists():
             self.stopped.wait(MISSING_SECONDS)
         try:
-            return read_submission(self.path, self.course)
+            return read_submission(self.path, self.course, self.trusted)
         except UsageError as error:
             return refused(self.path.name, str(error))
 

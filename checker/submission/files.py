@@ -1,176 +1,178 @@
-"""Read what was handed in: a file, a folder or a zip. Nothing is unpacked to disk."""
+"""Read the files of a submission that its code may use. Nothing is unpacked to disk."""
 
-import io
-import os
-import re
-import stat
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import TYPE_CHECKING
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from zipfile import ZipFile, ZipInfo
+import msgspec
 
-MAX_BYTES = 50 * 2**20
-MAX_FILES = 2000
-MAX_ENTRIES = 100_000  # in a zip, junk included
+from checker.submission.listing import (
+    MAX_BYTES,
+    MAX_FILES,
+    TOO_MUCH,
+    Refused,
+    failure,
+    is_zip,
+    own_items,
+    unzipped,
+    walk,
+    with_zips_opened,
+)
+from checker.submission.mentions import Mentions, code_of, is_code
+from checker.submission.tree import UNREADABLE, File, Folder, Item, Items, contents, inside, on_disk
 
-JUNK = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
-ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+__all__ = ["MAX_BYTES", "MAX_FILES", "Refused"]
 
-# A file's name, its size, and how to read it.
-Entry = tuple[str, int, Callable[[], bytes]]
+# Code can compute a name, so a few small files are taken even if it never mentions them.
+SPARE_FILES = 100
+SPARE_BYTES = 2**20
+SETTINGS_BYTES = 2**14  # a file this small may hold the names of others
 
+UNNAMED = "was not copied, because it is large or one of many, and the code does not name it."
 
-class Refused(Exception):
-    """These files are not safe or not possible to read."""
+# This file tells the judge what was left out, and why. No learner's file has its name: hidden ones are junk.
+LEFT_OUT = ".left-out.json"
 
 
 class Unreadable(Refused):
     """The system would not give these files, which says nothing about the work in them."""
 
 
-def is_junk(relative_name: str) -> bool:
-    return any(part in JUNK or part.startswith(".") for part in PurePosixPath(relative_name).parts)
-
-
-def read_files(path: Path) -> dict[str, bytes]:
-    """One file, or all the files of a folder or a zip, by relative name."""
-    if path.is_dir():
-        return _read(_walk(path, path))
-    files = _read([_entry(path, path.parent)])
-    return unzip(path.name, files[path.name]) if path.suffix.lower() == ".zip" else files
+def read_item(name: str, item: Item) -> dict[str, bytes]:
+    """A file, a folder or a zip, by relative name."""
+    with ExitStack() as stack:
+        if isinstance(item, File) and is_zip(name, item):
+            item = unzipped(item, stack)
+        found, closed = with_zips_opened(walk(contents(name, item)), stack)
+        selection = Selection()
+        selection.take(found)
+        selection.take_spare(found)
+    has_code = any(map(is_code, selection.files))
+    if not has_code:
+        selection.left_out |= closed
+    for path, cause in selection.left_out.items():
+        may_matter = not has_code or is_code(path) or selection.mentions.names(posixpath.basename(path))
+        if may_matter and cause.startswith(UNREADABLE):
+            raise Unreadable(f"{path} {cause}")
+    return selection.with_record()
 
 
 def read_with_neighbours(
-    script: Path, unsaved: bytes | None = None, allowed: Callable[[Path], bool] = lambda path: True
+    script: Path, unsaved: bytes | None = None, private: Collection[Path] = ()
 ) -> dict[str, bytes]:
-    """A script, with the `allowed` modules, files and folders beside it that its code mentions by name."""
-    root = script.parent
-    files = {script.name: unsaved or _read([_entry(script.resolve(), script.resolve().parent)]).popitem()[1]}
-    try:
-        left = [path for path in root.iterdir() if not is_junk(path.name) and path.name != script.name]
-    except OSError:
-        return files
-    unread = list(files.values())
-    while unread:
-        text = unread.pop().decode(errors="replace")
-        imported = imported_words(text)
-        for path in [path for path in left if _mentioned(path, text, imported) and allowed(path)]:
-            left.remove(path)
+    """A script, with the modules, files and folders beside it that its code mentions."""
+    selection = Selection()
+    if unsaved:
+        selection.add(script.name, unsaved)
+    else:
+        selection.take({script.name: on_disk(script.resolve())})
+    if script.name not in selection.files:
+        raise Refused(f"{script.name} {selection.left_out[script.name]}")
+    beside = own_items(inside(on_disk(script.parent.resolve(), private)))
+    found: Items = {}
+    while names := [name for name in beside if selection.wants(name)]:
+        for name in names:
             try:
-                found = _read(_walk(path, root) if path.is_dir() else [_entry(path, root)], files)
+                more = walk({name: beside.pop(name)})
             except Refused:
-                continue  # it may be no part of the work; if it is, the program will say that it is missing
-            unread += [content for name, content in found.items() if name.endswith(".py")]
-            files |= found
-    return files
+                more = {name: TOO_MUCH}
+            selection.take(more)
+            found |= more
+    selection.take(found)
+    selection.take_spare(found)
+    return selection.with_record()
 
 
-def imported_words(code: str) -> set[str]:
-    """Every word on a line that imports. It reads notebooks and broken code too, and errs on the wide side."""
-    return {word for line in code.split("\n") if "import" in line for word in re.findall(r"\w+", line[:1000])}
+def left_out(files: dict[str, bytes]) -> dict[str, str]:
+    """What a submission holds and its code cannot have, each with the cause."""
+    return msgspec.json.decode(files.get(LEFT_OUT, b"{}"), type=dict[str, str])
 
 
-def _mentioned(path: Path, text: str, imported: set[str]) -> bool:
-    if path.name.removesuffix(".py") in imported:
-        return True
-    # A name is cut at its first digit, so that f"example-{i}.csv" counts as a mention.
-    start = re.split(r"(?<=.)\d", path.name)[0]
-    return start in text and bool(re.search(rf"""["'/]{re.escape(start)}["'/\\{{%\d]""", text))
+def explain_left_out(files: dict[str, bytes], error: str) -> list[str]:
+    """What to add to an error that the code raised. A pattern that matched nothing names no file in its error."""
+    causes = left_out(files)
+    named = [name for name in causes if posixpath.basename(name) in error]
+    return [f"{name} {causes[name]}" for name in (named or [name for name in causes if "*" in name])[:3]]
 
 
-def unzip(name: str, content: bytes) -> dict[str, bytes]:
-    import zipfile
+class Selection:
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+        self.left_out: dict[str, str] = {}
+        self.mentions = Mentions()
+        self._size = 0
 
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if len(archive.infolist()) > MAX_ENTRIES:
-                raise Refused(f"{name} has more than {MAX_ENTRIES:,} entries. Zip only your own files.")
-            members = {info.filename.replace("\\", "/"): info for info in archive.infolist()}
-            return read_members(name, archive, members)
-    except Refused as refusal:
-        raise Refused(*refusal.args) from None  # never Unreadable: this zip is the learner's own
-    except Exception as error:  # zipfile passes on whatever its decompressors raise
-        raise Refused(f"{name} is damaged or has a password ({error}). Make the zip again.") from None
+    def wants(self, name: str) -> bool:
+        return self.mentions.names(name) or self.mentions.matches(name)
 
+    def add(self, path: str, content: bytes, mentioned: bool = True) -> None:
+        self.files[path] = content
+        self.left_out.pop(path, None)
+        self._size += len(content)
+        if mentioned and (is_code(path) or len(content) <= SETTINGS_BYTES):
+            self.mentions.add(code_of(path, content))
 
-def read_members(name: str, archive: "ZipFile", members: "dict[str, ZipInfo]") -> dict[str, bytes]:
-    """Some or all of a zip's files, under the given names."""
-    environments = _environments(members)
-    entries: list[Entry] = []
-    for member, info in members.items():
-        path = PurePosixPath(member)
-        if PureWindowsPath(member).anchor or ".." in path.parts:
-            raise Refused(f"{name} holds a path that leaves its folder: {member}")
-        if member.endswith("/") or is_junk(member) or not environments.isdisjoint(path.parents):
-            continue
-        if stat.S_ISLNK(info.external_attr >> 16):
-            raise _link(member)
-        entries.append((path.as_posix(), info.file_size, partial(archive.read, info)))
-    return _read(entries)
+    def take(self, found: Items) -> None:
+        """The code and what it mentions. Code has half the room at first, so that unused code crowds out no data."""
+        self.left_out |= {path: item for path, item in found.items() if isinstance(item, str)}
+        files = {path: item for path, item in found.items() if isinstance(item, File)}
+        code = [path for path in files if is_code(path)]
+        crowd = Counter(map(posixpath.dirname, code))
+        code.sort(key=lambda path: (path.count("/"), crowd[posixpath.dirname(path)], files[path].size))
+        for share in (0.5, 1):
+            for path in code:
+                self._take(path, {path: files[path]}, share)
+            for path, file in files.items():
+                if not is_code(path) and self.mentions.names(posixpath.basename(path)):
+                    self._take(path, {path: file}, share=1)
+        for label, group in self._groups(files).items():
+            self._take(label, group, share=1, mentioned=False)
 
-
-def _environments(names: Iterable[str]) -> set[PurePosixPath]:
-    """The folders of a zip that are Python environments."""
-    found = set()
-    for name in names:
-        parts = name.split("/")
-        found |= {
-            PurePosixPath(*parts[:at]) for at, part in enumerate(parts) if at and part in ENVIRONMENT_MARKS
+    def take_spare(self, found: Items) -> None:
+        rest = {
+            path: item for path, item in found.items() if isinstance(item, File) and path not in self.files
         }
-    return found
+        small = {path: file for path, file in rest.items() if file.size <= SPARE_BYTES}
+        if len(small) <= SPARE_FILES:
+            for path, file in small.items():
+                self._take(path, {path: file}, share=1, mentioned=False)
+        for path in islice((path for path in rest if path not in self.files), SPARE_FILES):
+            self.left_out.setdefault(path, UNNAMED)
+        # The code may write into a folder that it names, even if that is empty.
+        filled = set(map(posixpath.dirname, self.files))
+        folders = (path for path, item in found.items() if isinstance(item, Folder) and path not in filled)
+        for path in islice((path for path in folders if self.mentions.names(posixpath.basename(path))), 100):
+            self.files[f"{path}/.keep"] = b""
 
+    def with_record(self) -> dict[str, bytes]:
+        record = dict(islice(self.left_out.items(), MAX_FILES))
+        return self.files | ({LEFT_OUT: msgspec.json.encode(record)} if record else {})
 
-def _walk(folder: Path, root: Path) -> Iterator[Entry]:
-    if folder != root and folder.is_symlink():
-        raise _link(folder.name)
-    for parent, folders, files in os.walk(folder, onerror=_closed):
-        here = Path(parent)
-        if here != root and ENVIRONMENT_MARKS.intersection(folders + files):
-            folders.clear()
-            continue
-        folders[:] = sorted(name for name in folders if not is_junk(name))
-        links = [name for name in folders if (here / name).is_symlink()]
-        yield from (_entry(here / name, root) for name in sorted(files + links) if not is_junk(name))
+    def _groups(self, files: dict[str, File]) -> dict[str, dict[str, File]]:
+        """The files of each folder or pattern that the code mentions. Part of a group would give wrong results."""
+        groups: dict[str, dict[str, File]] = defaultdict(dict)
+        for path, file in files.items():
+            *folders, name = path.split("/")
+            if self.mentions.matches(name):
+                groups["/".join([*folders, f"*{posixpath.splitext(name)[1]}"])][path] = file
+            elif named := [depth for depth, folder in enumerate(folders, 1) if self.wants(folder)]:
+                groups["/".join([*folders[: named[-1]], "*"])][path] = file
+        return dict(sorted(groups.items(), key=lambda pair: len(pair[1])))
 
-
-def _closed(error: OSError) -> None:
-    raise Unreadable(f"{Path(error.filename).name} cannot be read: {error.strerror}.")
-
-
-def _entry(path: Path, root: Path) -> Entry:
-    name = path.relative_to(root).as_posix()
-    try:
-        status = path.lstat()
-    except OSError as error:
-        raise Unreadable(f"{name} cannot be read: {error.strerror}.") from None
-    if not stat.S_ISREG(status.st_mode):
-        raise _link(name)
-    return name, status.st_size, path.read_bytes
-
-
-def _link(name: str) -> Refused:
-    return Refused(f"{name} is a link or a special file. Hand in the file itself.")
-
-
-def require_within_limits(count: int, size: int) -> None:
-    if count > MAX_FILES or size > MAX_BYTES:
-        raise Refused(
-            f"A submission may hold {MAX_FILES:,} files and {MAX_BYTES >> 20} MB, and this one holds more. "
-            "Hand in only your code."
-        )
-
-
-def _read(entries: Iterable[Entry], already: dict[str, bytes] | None = None) -> dict[str, bytes]:
-    count, size = len(already or ()), sum(map(len, (already or {}).values()))
-    files = {}
-    for name, length, read in entries:
-        count, size = count + 1, size + length
-        require_within_limits(count, size)
-        try:
-            files[name] = read()
-        except OSError as error:
-            raise Unreadable(f"{name} cannot be read: {error.strerror or error}.") from None
-    return files
+    def _take(self, label: str, group: dict[str, File], share: float, mentioned: bool = True) -> None:
+        group = {path: file for path, file in group.items() if path not in self.files}
+        size = self._size + sum(file.size for file in group.values())
+        if group and (len(self.files) + len(group) > MAX_FILES * share or size > MAX_BYTES * share):
+            self.left_out[label] = TOO_MUCH
+            return
+        for path, file in group.items():
+            try:
+                with file.open() as stream:
+                    content = stream.read(file.size + 1)
+            except Exception as error:  # zipfile passes on whatever its decompressors raise
+                self.left_out[path] = failure(file, error)
+            else:
+                self.add(path, content, mentioned)

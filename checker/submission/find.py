@@ -1,47 +1,38 @@
-"""Find the script to run among the files that were handed in."""
+"""Make a submission of what was handed in, or say why there is nothing to run."""
 
-import ast
+import posixpath
 import re
-from collections.abc import Callable
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from checker.course.layout import Course
 from checker.errors import UsageError
-from checker.submission.files import (
-    MAX_BYTES,
-    MAX_FILES,
-    Refused,
-    imported_words,
-    read_files,
-    read_with_neighbours,
-    unzip,
-)
+from checker.submission.choose import best_scripts, has_course_name, unwritten_files
+from checker.submission.files import LEFT_OUT, UNNAMED, Refused, left_out, read_item, read_with_neighbours
+from checker.submission.formats import unread_format
+from checker.submission.mentions import code_of, is_code
 from checker.submission.model import Blocked, Submission
-from checker.submission.script import MAX_CODE, is_notebook, with_script
-from checker.submission.syntax import parse
+from checker.submission.script import with_script
+from checker.submission.tree import LINK, as_text, on_disk
 
-NOT_THE_WORK = re.compile(r"test_.*|tests?\.py|.*_test\.py|conftest\.py|setup\.py|__init__\.py")
+IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w.]+)", re.MULTILINE)
 
 
 def read_submission(path: Path, course: Course, trusted: bool = True) -> Submission:
     """Read a script with what it uses beside it, a notebook, a folder or a zip.
 
-    A script cannot have the course by naming its folders, nor, unless `trusted`, anything but modules.
+    Unless it is `trusted`, a file may not itself be a link out of its folder.
     """
-    answers = {course.root / part for part in ("stages", "solution", "fixtures")}
-
-    def allowed(neighbour: Path) -> bool:
-        return neighbour.resolve() not in answers and (
-            trusted or (neighbour.suffix == ".py" and neighbour.is_file())
-        )
-
     if not path.exists():
         raise UsageError(f"There is no file or folder named {path}.")
-    name = path.name or path.resolve().name
+    real = path.resolve()
+    name = path.name or real.name
+    if not trusted and path.is_file() and not real.is_relative_to(path.parent.resolve()):
+        return refused(name, f"{name} {LINK}")
+    answers = {(course.root / part).resolve() for part in ("stages", "solution", "fixtures")} - {real}
     try:
-        if _is_code(name) and not path.is_dir():
-            return with_script(name, name, read_with_neighbours(path, allowed=allowed))
-        return from_files(name, read_files(path.resolve()), course)
+        if is_code(name) and not path.is_dir():
+            return _with_script(name, name, read_with_neighbours(path, private=answers))
+        return from_files(name, read_item(as_text(name), on_disk(real, answers)), course)
     except Refused as refusal:
         return refused(name, str(refusal))
 
@@ -51,95 +42,71 @@ def refused(name: str, message: str) -> Submission:
 
 
 def from_files(name: str, files: dict[str, bytes], course: Course) -> Submission:
-    try:
-        files = _with_zips_opened(files)
-        _require_a_tree(files)
-    except Refused as refusal:
-        return refused(name, str(refusal))
-    scripts = _best_scripts(files, course)
+    scripts = best_scripts(files, course)
+    if causes := _may_be_the_work(scripts, files, course):
+        return refused(name, "\n".join(f"{path} {cause}" for path, cause in list(causes.items())[:10]))
     if len(scripts) == 1:
-        return with_script(name, scripts[0], files)
+        return _with_script(name, scripts[0], files)
     if scripts:
         message = (
             f"{name} holds more than one solution:\n{_listed(scripts)}\n"
             f"Keep one of them, or name the one to check {course.settings.script}."
         )
         return Submission(name, blocked=Blocked("ambiguous", message))
-    message = f"{name} holds no Python file (.py) and no notebook (.ipynb)."
-    return Submission(
-        name, blocked=Blocked("empty", message + (f" It has:\n{_listed(list(files))}" * bool(files)))
-    )
+    return Submission(name, blocked=Blocked("empty", _no_code(name, files)))
 
 
-def _is_code(name: str) -> bool:
-    return name.lower().endswith(".py") or is_notebook(name)
+def _may_be_the_work(scripts: list[str], files: dict[str, bytes], course: Course) -> dict[str, str]:
+    """What was left out, if one of those files could have been chosen in place of `scripts`."""
+    causes = {path: cause for path, cause in left_out(files).items() if cause != UNNAMED}
+    if not causes:
+        return {}
+    text = {script: code_of(script, files[script]) for script in scripts}
+    unwritten = unwritten_files(text, course)
+    written = [script for script in scripts if script not in unwritten]
+    if any(has_course_name(script, course) for script in written):
+        return {}
+    if not written:
+        return {path: cause for path, cause in causes.items() if not scripts or is_code(path)}
+    code = b"\n".join(content for path, content in files.items() if is_code(path))
+    is_work = any(word.encode() in code for word in course.interface(top_level=True))
+    return {
+        path: cause
+        for path, cause in causes.items()
+        if has_course_name(path, course) or (is_code(path) and not is_work)
+    }
+
+
+def _with_script(name: str, script: str, files: dict[str, bytes]) -> Submission:
+    """Refuse if a module cannot be had. Data that cannot be had fails only the code that reads it."""
+    causes = left_out(files)
+    waiting, seen = [script] if causes else [], set()
+    while waiting:
+        path = waiting.pop()
+        for module in IMPORT.findall(code_of(path, files[path])):
+            place = posixpath.dirname(path if module.startswith(".") else script)
+            for part in module.strip(".").split("."):
+                place = posixpath.join(place, part)
+                for needed in (place, f"{place}.py", f"{place}/__init__.py"):
+                    if needed in causes and f"{place}.py" not in files:
+                        return refused(name, f"{path} imports {module}, but {needed} {causes[needed]}")
+                    if needed in files and needed not in seen:
+                        seen.add(needed)
+                        waiting.append(needed)
+    return with_script(name, script, files)
+
+
+def _no_code(name: str, files: dict[str, bytes]) -> str:
+    held = dict.fromkeys(left_out(files), b"") | {path: files[path] for path in files if path != LEFT_OUT}
+    formats = [advice for path, content in held.items() if (advice := unread_format(path, content))]
+    if formats and list(held) == [name]:
+        return formats[0]
+    lines = [f"{name} holds no Python file (.py) and no notebook (.ipynb)."]
+    if held:
+        lines = [f"{lines[0]} It has:", _listed(sorted(held)), *formats[:3]]
+    return "\n".join(lines)
 
 
 def _listed(names: list[str]) -> str:
-    return "\n".join(f"    {name}" for name in names[:10]) + f"\n    and {len(names) - 10} more" * (
-        len(names) > 10
-    )
-
-
-def _with_zips_opened(files: dict[str, bytes]) -> dict[str, bytes]:
-    """Open zips where they lie. Beside code, one that cannot be opened is taken for data."""
-    opened = dict(files)
-    for name in [name for name in files if name.lower().endswith(".zip")]:
-        try:
-            inside = unzip(name, files[name])
-        except Refused:
-            if any(map(_is_code, files)):
-                continue
-            raise
-        if any(map(_is_code, inside)):
-            del opened[name]
-            opened = {f"{name[:-4] or 'zip'}/{inner}": content for inner, content in inside.items()} | opened
-        if len(opened) > MAX_FILES or sum(map(len, opened.values())) > MAX_BYTES:
-            raise Refused(f"Unpacked, the zips hold more than {MAX_FILES:,} files or {MAX_BYTES >> 20} MB.")
-    return opened
-
-
-def _require_a_tree(files: dict[str, bytes]) -> None:
-    """A zip can hold names that no folder can."""
-    for name in files:
-        path = PurePosixPath(name)
-        too_long = len(name) > 1000 or any(len(part.encode(errors="replace")) > 255 for part in path.parts)
-        if too_long or not path.parts or path.is_absolute() or ".." in path.parts:
-            raise Refused(f"{name[:200]} cannot be the name of a file. Rename it.")
-        if any(parent.as_posix() in files for parent in path.parents):
-            raise Refused(f"{name} lies in a folder that has the name of a file. Rename one of them.")
-
-
-def _best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
-    """Narrow the candidates by each sign in turn, passing over a sign that none of them shows."""
-    names = sorted(filter(_is_code, files), key=lambda name: (name.count("/"), name))
-    if len(names) < 2:
-        return names
-    text = {name: files[name].decode(errors="replace") for name in names}
-    asked_for = course.interface(top_level=True)
-
-    def imported_by_another(name: str) -> bool:
-        return any(PurePosixPath(name).stem in imports[other] for other in names if other != name)
-
-    imports = {name: imported_words(text[name]) for name in names}
-    working = {PurePosixPath(name).stem for name in names if any(word in text[name] for word in asked_for)}
-    signs: list[Callable[[str], bool]] = [
-        lambda name: not NOT_THE_WORK.fullmatch(PurePosixPath(name).name),
-        lambda name: any(word in text[name] for word in asked_for) or bool(working & imports[name]),
-        lambda name: is_notebook(name) or _prints(text[name]),
-        lambda name: PurePosixPath(name).name == course.settings.script,
-        lambda name: not imported_by_another(name),
-        lambda name: PurePosixPath(name).name == "main.py",
-    ]
-    for sign in signs:
-        names = [name for name in names if sign(name)] or names
-    return sorted({files[name]: name for name in reversed(names)}.values())  # copies count once
-
-
-def _prints(code: str) -> bool:
-    """Whether a file prints anything outside its classes. One that cannot be parsed may."""
-    tree = parse(code.lstrip("\ufeff")) if len(code) <= MAX_CODE else None
-    if not tree:
-        return True
-    outside = (node for part in tree.body if not isinstance(part, ast.ClassDef) for node in ast.walk(part))
-    return any(getattr(node, "id", getattr(node, "attr", "")) in ("print", "pprint") for node in outside)
+    shown = names if len(names) <= 10 else [*names[:10], f"and {len(names) - 10} more"]
+    return "\n".join(f"    {name}" for name in shown)

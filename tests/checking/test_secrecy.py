@@ -55,7 +55,7 @@ def secrets():
 def test_the_worker_holds_no_answer_and_the_judge_does(tmp_path):
     signal = tmp_path / "pids"
     (tmp_path / "spy.py").write_text(SPY.format(signal=str(signal)))
-    command = [sys.executable, "-m", "checker", "all", "spy.py", "--stages", "1-3"]
+    command = [sys.executable, "-m", "checker", "all", "spy.py", "--stages", "1-3", "--no-sandbox"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as judge:
         while not (signal.exists() and signal.read_text()):
             assert judge.poll() is None

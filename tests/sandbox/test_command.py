@@ -71,7 +71,8 @@ for path in {[str(root / name) for root in (course_copy, ROOT) for name in names
 raise RuntimeError(f"read {{read}}")
 """
     assert "RuntimeError: read 0" in attempt(code, "--sandbox")
-    assert "RuntimeError: read 6" in attempt(code)
+    assert "RuntimeError: read 0" in attempt(code)
+    assert "RuntimeError: read 6" in attempt(code, "--no-sandbox")
 
 
 def test_the_judges_variables_cannot_be_found(attempt):
@@ -87,7 +88,7 @@ for _ in range(2):  # the server that forks workers, and the judge
 assert b"MADE_UP_" + b"TOKEN" in b"".join(seen), "not found"
 """
     assert "AssertionError: not found" in attempt(code, "--sandbox", env={"MADE_UP_TOKEN": "1"})
-    assert "it worked" in attempt(code, env={"MADE_UP_TOKEN": "1"})
+    assert "it worked" in attempt(code, "--no-sandbox", env={"MADE_UP_TOKEN": "1"})
 
 
 def test_a_worker_inherits_no_socket_and_no_other_file(attempt):
