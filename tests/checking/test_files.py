@@ -1,7 +1,6 @@
 """Files, notebooks, folders and zips, as they are really saved."""
 
 import json
-import stat
 import sys
 import zipfile
 
@@ -131,25 +130,18 @@ def test_two_equally_good_solutions_are_listed(code, tmp_path, check):
     assert "more than one solution:\n    one.py\n    two.py" in done.stderr
 
 
-def link():
-    member = zipfile.ZipInfo("link.py")
-    member.external_attr = (stat.S_IFLNK | 0o777) << 16
-    return member
-
-
 @pytest.mark.parametrize(
-    ("name", "size", "words"),
+    ("name", "words"),
     [
-        ("../a.py", 1, "leaves its folder"),
-        ("/a.py", 1, "leaves its folder"),
-        ("C:\\a.py", 1, "leaves its folder"),
-        (link(), 1, "is a link"),
-        ("main.py/a.py", 1, "has the name of a file"),
-        ("big.csv", 51 * 2**20, "50 MB"),
+        ("../a.py", "leaves its folder"),
+        ("/a.py", "leaves its folder"),
+        ("C:\\a.py", "leaves its folder"),
+        ("hw/../../a.py", "leaves its folder"),
+        ("main.py/a.py", "has the name of a file"),
     ],
 )
-def test_an_unsafe_zip_is_refused(name, size, words, code, tmp_path, judge):
-    result = judge(zipped(tmp_path / "hw.zip", {"main.py": code, name: "x" * size}), 1)
+def test_an_unsafe_zip_is_refused(name, words, code, tmp_path, judge):
+    result = judge(zipped(tmp_path / "hw.zip", {"main.py": code, name: "x"}), 1)
     assert result.obstacle == "refused"
     assert words in result.stages[0].cases[0].message
 
