@@ -58,11 +58,11 @@ class CustomLogisticRegression:
 
     def fit_mse(self, X_train: Array, y_train: Array) -> None:
         """Lower the squared error, one row at a time."""
-        self._descend(X_train, y_train, slope=lambda p, y: (p - y) * p * (1 - p))
+        self._descend(X_train, y_train, derivative=lambda p, y: (p - y) * p * (1 - p))
 
     def fit_log_loss(self, X_train: Array, y_train: Array) -> None:
         """Lower the log-loss, one row at a time."""
-        self._descend(X_train, y_train, slope=lambda p, y: (p - y) / len(X_train))
+        self._descend(X_train, y_train, derivative=lambda p, y: (p - y) / len(X_train))
 
     def predict(self, X_test: Array, cut_off: float = 0.5) -> Array:
         """The class of each row."""
@@ -74,15 +74,15 @@ class CustomLogisticRegression:
         X = np.asarray(X, dtype=float)
         return np.insert(X, 0, 1.0, axis=1) if self.fit_intercept else X
 
-    def _descend(self, X: Array, y: Array, slope: Callable[[float, float], float]) -> None:
-        """Step downhill after each row. `slope` is how fast that row's error grows with t."""
+    def _descend(self, X: Array, y: Array, derivative: Callable[[float, float], float]) -> None:
+        """Step downhill after each row. `derivative` is that of the row's error with respect to t."""
         rows, labels = self._with_ones(X), np.asarray(y, dtype=float)
         coef = np.zeros(rows.shape[1])
         history = [coef]
         for _ in range(self.n_epoch):
             for row, label in zip(rows, labels, strict=True):
                 p = self.sigmoid(row.dot(coef))
-                coef = coef - self.l_rate * slope(p, label) * row
+                coef = coef - self.l_rate * derivative(p, label) * row
                 history.append(coef)
         self.coef_ = coef
         self.history_ = np.array(history)  # the weights before each step, for stage 4's curves
@@ -98,13 +98,13 @@ class CustomLogisticRegression:
             self._solve_by_steps(rows, labels)
 
     def _solve_by_steps(self, rows: Array, y: Array) -> None:
-        """Each epoch is one step down the smooth part of J, and then L1's pull toward zero."""
+        """Each epoch is one step down the smooth part of J, and then L1's move toward zero."""
         l1, _ = self._strengths()
         pull = self.l_rate * l1 / len(rows) * self._penalised(self.coef_)
-        counts_for = self._row_weights(y)
+        row_weights = self._row_weights(y)
         for epoch in range(1, self.n_epoch + 1):
             before = self.coef_
-            stepped = before - self.l_rate * self._slope(rows, y, counts_for, before)
+            stepped = before - self.l_rate * self._smooth_gradient(rows, y, row_weights, before)
             self.coef_ = np.sign(stepped) * np.maximum(np.abs(stepped) - pull, 0)
             self.n_iter_ = epoch
             moved = np.abs(self.coef_ - before).max()
@@ -113,10 +113,10 @@ class CustomLogisticRegression:
             if self.tol is not None and moved < self.tol:
                 break
 
-    def _slope(self, rows: Array, y: Array, counts_for: Array, coef: Array) -> Any:
-        """How fast the smooth part of J grows with each entry of `coef`."""
+    def _smooth_gradient(self, rows: Array, y: Array, row_weights: Array, coef: Array) -> Any:
+        """The gradient of the smooth part of J, with one entry for each entry of `coef`."""
         _, l2 = self._strengths()
-        errors = counts_for * (self.sigmoid(rows @ coef) - y)
+        errors = row_weights * (self.sigmoid(rows @ coef) - y)
         return (errors @ rows + l2 * coef * self._penalised(coef)) / len(rows)
 
     def _strengths(self) -> tuple[float, float]:
@@ -178,7 +178,7 @@ class CustomLogisticRegression:
         return float(np.min((2 * y - 1) * t) / length)
 
     def sigmoid_derivative(self, t: Any) -> Any:
-        """The slope of the sigmoid."""
+        """The derivative of the sigmoid."""
         return self.sigmoid(t) * (1 - self.sigmoid(t))
 
     def loss(self, X: Array, y: Array, coef_: Array) -> float:
@@ -190,8 +190,8 @@ class CustomLogisticRegression:
         return float((losses.sum() + l1 * np.abs(b).sum() + l2 / 2 * (b**2).sum()) / len(y))
 
     def gradient(self, X: Array, y: Array, coef_: Array) -> Any:
-        """The slope of J without its L1 part, which has a corner at zero."""
-        return self._slope(self._with_ones(X), y, self._row_weights(y), coef_)
+        """The gradient of J without its L1 part, which has a corner at zero."""
+        return self._smooth_gradient(self._with_ones(X), y, self._row_weights(y), coef_)
 
     def _solve_by_lbfgs(self, X: Array, y: Array) -> None:
         """Let scipy choose the steps."""
@@ -251,7 +251,7 @@ class CustomSoftmaxRegression:
         self.C = C
 
     def softmax(self, t: Array) -> Any:
-        """Turn each row of scores into probabilities. Taking away its largest keeps exp from overflowing."""
+        """Turn each row of scores into probabilities. Subtracting the largest keeps exp from overflowing."""
         powers = np.exp(t - t.max(axis=1, keepdims=True))
         return powers / powers.sum(axis=1, keepdims=True)
 
@@ -261,36 +261,36 @@ class CustomSoftmaxRegression:
         return float(-np.mean(np.log(proba[np.arange(len(proba)), columns])))
 
     def fit(self, X: Array, y: Array) -> None:
-        """One step an epoch, down the cross-entropy and the L2 penalty."""
+        """One step per epoch, down the cross-entropy and the L2 penalty."""
         self.classes_ = np.unique(y)
         one_hot = np.equal.outer(np.asarray(y), self.classes_)
         rows = np.insert(X, 0, 1.0, axis=1)
         l2 = 0.0 if self.C is None else 1 / self.C
         self.coef_ = np.zeros((len(self.classes_), rows.shape[1]))
         for _ in range(self.n_epoch):
-            slope = (self.predict_proba(X) - one_hot).T @ rows
-            slope[:, 1:] += l2 * self.coef_[:, 1:]
-            self.coef_ -= self.l_rate * slope / len(rows)
+            gradient = (self.predict_proba(X) - one_hot).T @ rows
+            gradient[:, 1:] += l2 * self.coef_[:, 1:]
+            self.coef_ -= self.l_rate * gradient / len(rows)
 
     def predict_proba(self, X: Array) -> Any:
         """A row for each row of X, and a column for each class."""
         return self.softmax(self.coef_[:, 0] + X @ self.coef_[:, 1:].T)
 
     def predict(self, X: Array) -> Any:
-        """The label of each row's likeliest class."""
+        """The label of each row's most likely class."""
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
 
 class CustomOrdinalRegression:
-    """Levels 0, 1, 2, ... that have an order. They share the weights, and thresholds part them."""
+    """Levels 0, 1, 2, ... that have an order. They share the weights, and thresholds separate them."""
 
     def class_probabilities(self, X: Array, thresholds: Array, coef: Array) -> Any:
-        """P(y = k) is P(y <= k) less P(y <= k - 1). No row is below the first level, or above the last."""
+        """P(y = k) is P(y <= k) minus P(y <= k - 1). No row is below the first level, or above the last."""
         at_most = 1 / (1 + np.exp(-(thresholds - (X @ coef)[:, np.newaxis])))
         return np.diff(at_most, prepend=0, append=1)
 
     def fit(self, X: Array, y: Array) -> None:
-        """Search for the thresholds and the weights that make the levels seen likeliest."""
+        """Search for the thresholds and the weights that make the observed levels most likely."""
         cuts = y.max()
 
         def unpack(free: Array) -> tuple[Array, Array]:
@@ -310,7 +310,7 @@ class CustomOrdinalRegression:
         return self.class_probabilities(X, self.thresholds_, self.coef_)
 
     def predict(self, X: Array) -> Any:
-        """Each row's likeliest level."""
+        """Each row's most likely level."""
         return self.predict_proba(X).argmax(axis=1)
 
 
@@ -338,7 +338,7 @@ def log_loss(p: Array, y: Array) -> Any:
 
 
 def error_curve(model: CustomLogisticRegression, X: Array, y: Array, error: Any, epoch: int) -> Any:
-    """Each row's share of the error in one epoch, with the weights that the row met."""
+    """Each row's share of the error in one epoch, with the weights from just before its update."""
     N = len(X)
     weights = model.history_[epoch * N :][:N]
     p = np.array([model.predict_proba(row, coef) for row, coef in zip(X, weights, strict=True)])

@@ -1,8 +1,8 @@
-"""The words of the reference's `fit` that the mistakes of several stages change."""
+"""The parts of the reference's `fit` that the mistakes of several stages change."""
 
 L2_TERM = "l2 * coef * self._penalised(coef)"
-SLOPE = f"(errors @ rows + {L2_TERM}) / len(rows)"
-STEP = "stepped = before - self.l_rate * self._slope(rows, y, counts_for, before)"
+GRADIENT = f"(errors @ rows + {L2_TERM}) / len(rows)"
+STEP = "stepped = before - self.l_rate * self._smooth_gradient(rows, y, row_weights, before)"
 PULL = "self.l_rate * l1 / len(rows) * self._penalised(self.coef_)"
 SHRINK = "np.sign(stepped) * np.maximum(np.abs(stepped) - pull, 0)"
 

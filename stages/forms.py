@@ -2,7 +2,7 @@
 
 A stage's FORMS gives each method a list of kinds. Forms of different kinds combine, the last outermost.
 A form that changes only a container (array, list, Series, DataFrame) suits every stage. One that changes a shape
-(a column, a leading 1, a bias slot) is for stages 1 to 3 only, where published solutions use it.
+(a column, a leading 1, a bias slot) or the labels' type is for stages 1 to 3, where published solutions use it.
 """
 
 from typing import Any
@@ -171,11 +171,10 @@ EARLY_PREDICT_PROBA = [
 EARLY_FIT = [[x_as_frame, x_as_lists], [y_as_series, y_as_list, y_as_column, y_as_frame], [y_as_floats]]
 EARLY_COEF = [[leading_zero]]
 
-# For any stage: these keep every shape.
+# For any stage: these change only containers.
 PREDICT = [[x_as_frame, x_as_lists]]
-FIT = [[x_as_frame, x_as_lists], [y_as_series, y_as_list], [y_as_floats]]
+FIT = [[x_as_frame, x_as_lists], [y_as_series, y_as_list]]
 COMPARISON = [[labels_as_array]]
 COUNTS = [[all_as_lists, all_as_series]]
 LOSS = [[x_as_frame, x_as_lists], [y_as_series], [last_as_list]]
-FIT_TO_CLASSES = [[x_as_frame, x_as_lists], [y_as_series, y_as_list]]
 GIVING_A_MATRIX = [[x_as_frame, all_as_lists], [frame_returned]]

@@ -1,4 +1,4 @@
-"""What the cases of stages 5 to 12 ask of a model again and again."""
+"""Calls that the cases of stages 5 to 12 share."""
 
 from typing import Any
 

@@ -1,5 +1,10 @@
 """Mistakes that fit_mse and fit_log_loss have in common."""
 
+from typing import Any
+
+import numpy as np
+from logistic import CustomLogisticRegression
+
 from checker.mistakes import Edit
 from stages.shared_mistakes import (  # noqa: F401
     NotStandardized,
@@ -9,7 +14,7 @@ from stages.shared_mistakes import (  # noqa: F401
     WrongSeed,
 )
 
-STEP = "self.l_rate * slope(p, label)"
+STEP = "self.l_rate * derivative(p, label)"
 UPDATE = f"coef = coef - {STEP} * row"
 START = "coef = np.zeros(rows.shape[1])"
 EPOCHS = "range(self.n_epoch)"
@@ -26,7 +31,7 @@ class _InFit(Edit):
 
 
 class BiasAlwaysTrained(Edit):
-    """A bias is trained even with fit_intercept=False. Then there is none: coef_ has one weight a feature."""
+    """A bias is trained even with fit_intercept=False. Then there is none: coef_ has one weight per feature."""
 
     inside, look_for = "_with_ones", A_BIAS_UPDATE
     old, new = "if self.fit_intercept", "if True"
@@ -42,7 +47,7 @@ class BiasNeverTrained(Edit):
 
 class UnusedBiasTrained(_InFit):
     """With fit_intercept=False, coef_ still has a bias in front, and it is still updated. Make coef_ one
-    weight a feature, and skip the bias step."""
+    weight per feature, and skip the bias step."""
 
     look_for = A_BIAS_UPDATE
     old = "history = [coef]", UPDATE, "self.coef_ = coef"
@@ -99,7 +104,7 @@ class FourWeightsIndexed(_InFit):
 
 
 class WeightsNeverMove(_InFit):
-    """coef_ is still all zeros after the fit. See that each update is stored in self.coef_, and that it holds
+    """coef_ is still all zeros after the fit. Check that each update is stored in self.coef_, and that it holds
     floats: an array of whole numbers cuts every step to 0."""
 
     look_for = r"array\(\[0|dtype=int|zeros_like|full\(|" + AN_UPDATE
@@ -129,8 +134,8 @@ class ThreeFeaturesUsed(_InFit):
 
 
 class OneUpdateAnEpoch(_InFit):
-    """The steps of all rows are summed, and applied once an epoch. Here the weights move after every row, so
-    that the next row meets the new weights."""
+    """The steps of all rows are summed, and applied once per epoch. Here the weights move after every row, so
+    that the next row uses the new weights."""
 
     old = "for row, label in", "row.dot(coef)"
     new = "start = coef\n            for row, label in", "row.dot(start)"
@@ -150,15 +155,15 @@ class StrayTwo(_InFit):
 
 
 class RecomputedBetweenWeights(_InFit):
-    """p is computed again after each weight moves. Compute it once a row, and use it for all the weights."""
+    """p is computed again after each weight moves. Compute it once per row, and use it for all the weights."""
 
     look_for = r"predict_proba|sigmoid"
     old = UPDATE
-    new = "for j in range(len(row)): coef[j] -= self.l_rate * slope(self.sigmoid(row @ coef), label) * row[j]"
+    new = "for j in range(len(row)): coef[j] -= self.l_rate * derivative(self.sigmoid(row @ coef), label) * row[j]"
 
 
 class RecomputedAfterBias(_InFit):
-    """p is computed again after the bias moves. Compute it once a row, and use it for all the weights."""
+    """p is computed again after the bias moves. Compute it once per row, and use it for all the weights."""
 
     look_for = r"predict_proba|sigmoid"
     old = UPDATE
@@ -211,7 +216,7 @@ class LastRowSkipped(_InFit):
 
 
 class WeightsKept(_InFit):
-    """A second fit goes on from the weights of the first. Set coef_ to zeros at the start of every fit."""
+    """A second fit continues from the weights of the first. Set coef_ to zeros at the start of every fit."""
 
     look_for = r"is None|hasattr|if not self\.|" + A_START
     old, new = START, 'coef = getattr(self, "coef_", np.zeros(rows.shape[1]))'
@@ -239,40 +244,48 @@ class RowsShuffled(_InFit):
     old, new = "zip(rows, labels, strict=True)", "sorted(zip(rows, labels), key=lambda _: np.random.rand())"
 
 
-class _InPredict(Edit):
-    inside, look_for = "predict", r"[<>]|round"
+class _InPredict(CustomLogisticRegression):
+    look_for = r"[<>]|round"
 
 
 class StrictCutOff(_InPredict):
     """A probability exactly at the cut-off gives 0, as with >. It should give 1: compare with >=."""
 
-    old, new = ">=", ">"
+    def predict(self, X_test: Any, cut_off: float = 0.5) -> Any:
+        return np.where(self.predict_proba(X_test, self.coef_) > cut_off, 1, 0)
 
 
 class CutOffIgnored(_InPredict):
     """predict always cuts at 0.5. Compare with its argument, cut_off."""
 
-    old, new = "p >= cut_off", "p >= 0.5"
+    def predict(self, X_test: Any, cut_off: float = 0.5) -> Any:
+        return super().predict(X_test, 0.5)
 
 
 class ClassesSwapped(_InPredict):
     """predict gives 0 for 1, and 1 for 0. A row is of class 1 where p >= cut_off."""
 
-    old, new = "1, 0)", "0, 1)"
+    def predict(self, X_test: Any, cut_off: float = 0.5) -> Any:
+        return 1 - super().predict(X_test, cut_off)
 
 
 class BiasLeftOutOfPredict(_InPredict):
     """predict leaves the bias out. Let it call predict_proba with all of self.coef_."""
 
     look_for = r"\[1:\]"
-    old, new = "self._with_ones(X_test) @ self.coef_", "X_test @ self.coef_[-X_test.shape[1] :]"
+
+    def predict(self, X_test: Any, cut_off: float = 0.5) -> Any:
+        weights = self.coef_[1:] if self.fit_intercept else self.coef_
+        return np.where(self.sigmoid(np.dot(X_test, weights)) >= cut_off, 1, 0)
 
 
 class ProbabilitiesReturned(_InPredict):
     """predict returns probabilities. Turn each into a class: 1 where p >= cut_off, else 0."""
 
     look_for = "return"
-    old, new = "np.where(p >= cut_off, 1, 0)", "p"
+
+    def predict(self, X_test: Any, cut_off: float = 0.5) -> Any:
+        return self.predict_proba(X_test, self.coef_)
 
 
 class _InProgram(Edit):

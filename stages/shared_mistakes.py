@@ -1,4 +1,9 @@
-"""Mistakes that can show in any of stages 1 to 4. A stage imports those that its cases can tell."""
+"""Mistakes that can show in any of stages 1 to 4. A stage imports those that its cases can detect."""
+
+from typing import Any
+
+import numpy as np
+from logistic import CustomLogisticRegression
 
 from checker.mistakes import Edit, Variant
 
@@ -12,11 +17,13 @@ class PopulationStd(Variant):
     old, new = "ddof=1", "ddof=0"
 
 
-class SignFlipped(Edit):
+class SignFlipped(CustomLogisticRegression):
     """The exponent in sigmoid has the wrong sign. It is 1 / (1 + exp(-t)), so that a large t gives nearly 1."""
 
-    inside, look_for = "sigmoid", r"exp|\*\*"
-    old, new = "np.exp(-t)", "np.exp(t)"
+    look_for = r"exp|\*\*"
+
+    def sigmoid(self, t: Any) -> Any:
+        return 1 / (1 + np.exp(t))
 
 
 class _InProgram(Edit):

@@ -22,7 +22,7 @@ def X_and_y(table: Any) -> tuple[Any, Any]:
 def with_a_rare_class(rng: Generator, rows: int, features: int, rare: int) -> dict[str, Any]:
     """As `labelled_rows`, with only `rare` rows of class 1. The bias then has far to go."""
     y = rng.permutation(np.arange(rows) < rare).astype(int)
-    # The later features tell less and less, so that L1 keeps some and drops others.
+    # The later features carry less and less signal, so that L1 keeps some and drops others.
     signal = np.resize([2.0, -2.0], features) * 0.6 ** np.arange(features)
     X = (rng.normal(size=(rows, features)) + np.outer(y - 0.5, signal)) * 0.7 ** np.arange(features)
     return as_columns(X.round(2), y)

@@ -82,6 +82,7 @@ CustomLogisticRegression.{method} = {method}
         (2, "fit_mse", "np.ndim(given[1]) == 2", True),
         (5, "fit", "np.ndim(given[1]) == 2", False),
         (5, "fit", "isinstance(given[0], pd.DataFrame) and isinstance(given[1], pd.Series)", True),
+        (5, "fit", "np.asarray(given[1]).dtype == float", False),
         (7, "log_odds", "np.ndim(given[0]) == 0", False),
         (8, "fit_perceptron", "np.ndim(given[1]) == 2", False),
         (8, "margin", "isinstance(given[1], list)", True),
@@ -93,6 +94,18 @@ CustomLogisticRegression.{method} = {method}
 def test_only_the_early_stages_accept_another_shape(checked, stage, method, condition, accepted):
     cases = checked(needing(method, condition), stage).stages[0].cases
     assert any(case.failed for case in cases if "program" not in case.name) != accepted
+
+
+def test_weights_in_a_column_that_need_y_in_a_column_fail(checked):
+    fit = """
+def fit(self, X, y):
+    rows = self._with_ones(X)
+    self.coef_ = np.zeros((rows.shape[1], 1))
+    for _ in range(self.n_epoch):
+        self.coef_ -= self.l_rate * rows.T @ (self.sigmoid(rows @ self.coef_) - y) / len(rows)
+CustomLogisticRegression.fit = fit
+"""
+    assert checked(CLASSES + fit, 5).score == 0
 
 
 def test_a_later_stage_has_no_place_for_a_bias_without_an_intercept(checked):

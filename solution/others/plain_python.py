@@ -120,12 +120,12 @@ class CustomLogisticRegression:
         return total / len(y)
 
     def gradient(self, X: Any, y: Any, coef_: Any) -> Row:
-        slopes = [0.0 if j < self.first else self.l2 * b / len(y) for j, b in enumerate(coef_)]
+        gradient = [0.0 if j < self.first else self.l2 * b / len(y) for j, b in enumerate(coef_)]
         for row, label, weight in self.weighted(X, y):
             error = weight * (logistic(dot(row, coef_)) - label) / len(y)
             for j, x in enumerate(row):
-                slopes[j] += error * x
-        return slopes
+                gradient[j] += error * x
+        return gradient
 
     def fit(self, X: Any, y: Any) -> None:
         if not self.warm_start or not self.coef_:
@@ -145,8 +145,8 @@ class CustomLogisticRegression:
         while self.n_iter_ < self.n_epoch:
             self.n_iter_ += 1
             moved = 0.0
-            for j, slope in enumerate(self.gradient(X, y, self.coef_)):
-                b = self.coef_[j] - self.l_rate * slope
+            for j, derivative in enumerate(self.gradient(X, y, self.coef_)):
+                b = self.coef_[j] - self.l_rate * derivative
                 if j >= self.first:
                     b = b - pull if b > pull else b + pull if b < -pull else 0
                 moved, self.coef_[j] = max(moved, abs(b - self.coef_[j])), b

@@ -16,62 +16,78 @@ from stages.shared_mistakes import (  # noqa: F401
 )
 
 
-class MissingBrackets(Edit):
+class MissingBrackets(CustomLogisticRegression):
     """Brackets are missing. 1 / 1 + exp(-t) divides by 1 alone: write 1 / (1 + exp(-t))."""
 
-    inside, look_for = "sigmoid", "/"
-    old, new = "1 / (1 + np.exp(-t))", "1 / 1 + np.exp(-t)"
+    look_for = "/"
+
+    def sigmoid(self, t: Any) -> Any:
+        return 1 / 1 + np.exp(-t)
 
 
-class MinusInDenominator(Edit):
+class MinusInDenominator(CustomLogisticRegression):
     """The denominator subtracts. It is 1 + exp(-t), which keeps the result between 0 and 1."""
 
-    inside, look_for = "sigmoid", "/"
-    old, new = "1 + np.exp", "1 - np.exp"
+    look_for = "/"
+
+    def sigmoid(self, t: Any) -> Any:
+        return 1 / (1 - np.exp(-t))
 
 
-class SigmoidNotApplied(Edit):
+class SigmoidNotApplied(CustomLogisticRegression):
     """predict_proba returns t itself. Pass t through sigmoid, to turn it into a probability."""
 
-    inside, look_for = "predict_proba", "return"
-    old, new = "self.sigmoid(", "("
+    look_for = "return"
+
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        return coef_[0] + np.dot(row, coef_[1:]) if self.fit_intercept else np.dot(row, coef_)
 
 
-class SigmoidAppliedTwice(Edit):
+class SigmoidAppliedTwice(CustomLogisticRegression):
     """The sigmoid is applied twice. Pass t through it once."""
 
-    inside, look_for = "predict_proba", "sigmoid"
-    old, new = "self.sigmoid(", "(lambda t: self.sigmoid(self.sigmoid(t)))("
+    look_for = "sigmoid"
+
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        return self.sigmoid(super().predict_proba(row, coef_))
 
 
-class _InBias(Edit):
-    inside, look_for = "predict_proba", r"\[1:\]|\[0\]|\[:?-1\]|dot|@"
-    old = "coef_[0] + np.dot(row, coef_[1:])"
+class _InBias(CustomLogisticRegression):
+    look_for = r"\[1:\]|\[0\]|\[:?-1\]|dot|@"
 
 
 class BiasLeftOut(_InBias):
     """The bias never reaches t. With fit_intercept=True, coef_[0] is added to the dot product."""
 
-    new = "np.dot(row, coef_[1:])"
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        t = np.dot(row, coef_[1:]) if self.fit_intercept else np.dot(row, coef_)
+        return self.sigmoid(t)
 
 
 class BiasFromTheEnd(_InBias):
     """The bias is taken from the end of coef_. It comes first: coef_[0], and the weights are coef_[1:]."""
 
-    new = "coef_[-1] + np.dot(row, coef_[:-1])"
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        t = coef_[-1] + np.dot(row, coef_[:-1]) if self.fit_intercept else np.dot(row, coef_)
+        return self.sigmoid(t)
 
 
 class BiasSubtracted(_InBias):
     """The bias is subtracted. It is added: t = coef_[0] + the dot product."""
 
-    new = "-coef_[0] + np.dot(row, coef_[1:])"
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        t = -coef_[0] + np.dot(row, coef_[1:]) if self.fit_intercept else np.dot(row, coef_)
+        return self.sigmoid(t)
 
 
 class BiasTypedIn(_InBias):
     """The example's bias is typed into the method. Take it from the argument: coef_[0]."""
 
     look_for = r"0\.77"
-    new = "0.77001597 + np.dot(row, coef_[1:])"
+
+    def predict_proba(self, row: Any, coef_: Any) -> Any:
+        t = 0.77001597 + np.dot(row, coef_[1:]) if self.fit_intercept else np.dot(row, coef_)
+        return self.sigmoid(t)
 
 
 class WeightsTypedIn(CustomLogisticRegression):

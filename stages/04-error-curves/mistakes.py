@@ -114,7 +114,7 @@ class LogLossSign(Edit):
 
 
 class LogLossBrackets(Edit):
-    """The minus reaches only the first term of the log-loss. Put brackets around both terms."""
+    """The minus applies only to the first term of the log-loss. Put brackets around both terms."""
 
     inside, look_for = "log_loss", A_LOG
     old, new = "-(y * np", "(-y * np"
@@ -136,7 +136,7 @@ class SecondEpochAsFirst(Edit):
 
 
 class LastButOneEpoch(Edit):
-    """The "last" curves come from the last epoch but one. The last is number n_epoch - 1, counting from 0."""
+    """The "last" curves come from the second-to-last epoch. The last is number n_epoch - 1, counting from 0."""
 
     look_for = r"n_epoch *- *[12]|\[-2\]"
     old, new = "0, 999", "0, 998"

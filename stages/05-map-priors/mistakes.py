@@ -1,5 +1,9 @@
+from typing import Any
+
+from logistic import CustomLogisticRegression
+
 from checker.mistakes import Edit
-from stages.fit_mistakes import A_PULL, A_STRENGTH, AN_L2_TERM, L2_TERM, PULL, SHRINK, SLOPE, STEP
+from stages.fit_mistakes import A_PULL, A_STRENGTH, AN_L2_TERM, GRADIENT, L2_TERM, PULL, SHRINK, STEP
 from stages.row_by_row_mistakes import AN_UPDATE, BiasAlwaysTrained  # noqa: F401
 
 
@@ -8,41 +12,41 @@ class _InStep(Edit):
 
 
 class Ascent(_InStep):
-    """The step goes uphill. With (p - y) in the slope, the step is subtracted from the weights."""
+    """The step goes uphill. With (p - y) in the gradient, the step is subtracted from the weights."""
 
     old, new = "before - self.l_rate", "before + self.l_rate"
 
 
 class SlopeNotOverN(_InStep):
-    """The slope is the sum over the rows. Divide it by N, the number of rows."""
+    """The gradient is the sum over the rows. Divide it by N, the number of rows."""
 
     look_for = r"@|dot|sum\("
-    old, new = SLOPE, f"errors @ rows + {L2_TERM}"
+    old, new = GRADIENT, f"errors @ rows + {L2_TERM}"
 
 
 class LogLossNotOverN(_InStep):
-    """The penalty is divided by N, but the sum over the rows is not. The whole slope is over N."""
+    """The penalty is divided by N, but the sum over the rows is not. The whole gradient is over N."""
 
     look_for = r"@|dot|sum\("
     old, new = "errors @ rows +", "errors @ rows * len(rows) +"
 
 
 class RowByRow(_InStep):
-    """The weights move after every row, as in fit_log_loss. fit takes one step an epoch: compute p for all
+    """The weights move after every row, as in fit_log_loss. fit takes one step per epoch: compute p for all
     the rows with the same weights, and then move."""
 
     old = STEP
     new = (
         "stepped = before\n            for i in range(len(y)): "
-        "stepped = stepped - self.l_rate / len(y) * self._slope(rows[[i]], y[[i]], 1, stepped)"
+        "stepped = stepped - self.l_rate / len(y) * self._smooth_gradient(rows[[i]], y[[i]], 1, stepped)"
     )
 
 
 class SigmoidSlopeKept(_InStep):
-    """The factor p * (1 - p) is left over from fit_mse. The slope of log-loss has just (p - y) * x."""
+    """The factor p * (1 - p) is left over from fit_mse. The gradient of log-loss has just (p - y) * x."""
 
     look_for = r"\(1(\.0?)? *- *\w+\)"
-    old, new = "errors = counts_for *", "errors = self.sigmoid_derivative(rows @ coef) *"
+    old, new = "errors = row_weights *", "errors = self.sigmoid_derivative(rows @ coef) *"
 
 
 class ExtraEpoch(Edit):
@@ -60,7 +64,7 @@ class EpochMissing(Edit):
 
 
 class WeightsKept(Edit):
-    """A second fit goes on from the weights of the first. Set coef_ to zeros at the start of every fit."""
+    """A second fit continues from the weights of the first. Set coef_ to zeros at the start of every fit."""
 
     look_for = r"is None|hasattr|zeros"
     old, new = "self.warm_start and ", ""
@@ -74,7 +78,7 @@ class PenaltyUnasked(Edit):
 
 
 class L2Missing(Edit):
-    """penalty="l2" has no effect: these are the weights of penalty=None. Add the L2 term to the slope. The name
+    """penalty="l2" has no effect: these are the weights of penalty=None. Add the L2 term to the gradient. The name
     has a small letter L, and then a 2."""
 
     look_for = "penalty"
@@ -103,16 +107,18 @@ class CAsL1Strength(Edit):
     old, new = "strength * l1_share", "self.C * l1_share"
 
 
-class COverwritten(Edit):
+class COverwritten(CustomLogisticRegression):
     """fit replaces self.C by 1 / C, so the next fit gets another strength. Keep it in a local variable."""
 
     look_for = r"self\.C *=[^=]"
-    old = "self._solve_by_steps(rows, labels)"
-    new = f"{old}; self.C = 1 / self.C"
+
+    def fit(self, X: Any, y: Any) -> None:
+        super().fit(X, y)
+        self.C = 1 / self.C
 
 
 class PenaltiesSwapped(Edit):
-    """L1 and L2 have changed places. "l2" adds a term to the slope; "l1" moves the weights toward 0 after
+    """L1 and L2 have changed places. "l2" adds a term to the gradient; "l1" moves the weights toward 0 after
     the step."""
 
     look_for = r"[\"']l[12][\"']"
@@ -125,13 +131,13 @@ class _InL2(Edit):
 
 
 class BiasPenalisedByL2(_InL2):
-    """The L2 term is added to the bias's slope too. The bias is never penalised: leave out coef_[0]."""
+    """The L2 term is added to the bias's gradient too. The bias is never penalised: leave out coef_[0]."""
 
     new = "l2 * coef"
 
 
 class L2NotOverN(_InL2):
-    """The L2 term is not divided by N. It stands inside the bracket, with the sum over the rows."""
+    """The L2 term is not divided by N. It belongs inside the brackets, with the sum over the rows."""
 
     new = f"len(rows) * {L2_TERM}"
 
@@ -143,19 +149,19 @@ class L2Doubled(_InL2):
 
 
 class L2Halved(_InL2):
-    """The L2 term is half of what it should be. The 1/2 belongs to J; in the slope, the term is λ2 * b."""
+    """The L2 term is half of what it should be. The 1/2 belongs to J; in the gradient, the term is λ2 * b."""
 
     new = f"0.5 * {L2_TERM}"
 
 
 class L2Subtracted(_InL2):
-    """The L2 term has the wrong sign, so it makes the weights grow. Add λ2 * b to the slope."""
+    """The L2 term has the wrong sign, so it makes the weights grow. Add λ2 * b to the gradient."""
 
     new = f"-{L2_TERM}"
 
 
 class L2AfterTheStep(Edit):
-    """The L2 term uses the weights after the step. It is part of the slope, so it uses those before."""
+    """The L2 term uses the weights after the step. It is part of the gradient, so it uses those before."""
 
     look_for = AN_L2_TERM
     old = L2_TERM, STEP
@@ -163,7 +169,7 @@ class L2AfterTheStep(Edit):
 
 
 class FirstWeightSpared(Edit):
-    """With fit_intercept=False, coef_[0] escapes the penalty. There is no bias then: it is a weight like the
+    """With fit_intercept=False, coef_[0] is not penalised. There is no bias then: it is a weight like the
     others."""
 
     look_for = r"\[1:\]|\[0\]|range\(1,"
@@ -200,7 +206,7 @@ class _InShrink(Edit):
 
 
 class L1BySubgradient(_InShrink):
-    """L1 is added to the slope, as λ1 * sign(b), so the weights hop around 0 and never rest there. Take the
+    """L1 is added to the gradient, as λ1 * sign(b), so the weights jump around 0 and never stay there. Take the
     step without it; then move each weight toward 0, and stop at 0."""
 
     new = "stepped - pull * np.sign(before)"

@@ -37,7 +37,7 @@ def patients(rng: Generator) -> Any:
     X = rng.normal(size=(65, 5)) + np.outer(y - 0.5, signal)
     # The test rows lie to one side, so that it matters which rows the scaler saw.
     X[test] += 0.6 * signal
-    # Yet every model says each class at least once, so that no precision is 0 / 0.
+    # Yet every model predicts each class at least once, so that no precision is 0 / 0.
     X[test[:2]] += np.outer([2, -3], signal)
     X = (X * [12, 0.5, 9, 15, 2] + [50, 4, 170, 120, 7]).round(2)
     return dict(zip(["age", "dose", "height", "pressure", "sleep"], X.T, strict=True)) | {"y": y}

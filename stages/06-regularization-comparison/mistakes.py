@@ -107,7 +107,7 @@ class SizesInTheTable(_InComparison):
 
 
 class BiasForFirstWeight(Edit):
-    """The last entry of coef_ is dropped from your own models, so the bias passes for a weight. The bias comes
+    """The last entry of coef_ is dropped from your own models, so the bias is taken for a weight. The bias comes
     first: keep coef_[1:]."""
 
     look_for = r"\[:-1\]|\[: *len|coef_"

@@ -42,7 +42,7 @@ def rounded_by_hand() -> Any:
     return line(Rounding), [1.04286, -0.24711, 0.81636]
 
 
-def likeliest() -> Any:
+def by_likelihood() -> Any:
     model = CustomLogisticRegression(l_rate=0.3, n_epoch=3000)
     model.fit(
         np.repeat([*x, *x], [*successes, *failures])[:, None],
@@ -56,10 +56,10 @@ def likelihood_oracle() -> Any:
     """scikit-learn with no penalty, on 0/1 rows weighted by the counts"""
     model = library_model(C=np.inf, tol=1e-10)
     model.fit(np.tile(x, 2)[:, None], np.repeat([1, 0], 7), sample_weight=[*successes, *failures])
-    return likeliest(), bias_first(model)
+    return by_likelihood(), bias_first(model)
 
 
 @evidence(within=5e-6)
 def likelihood_values() -> Any:
     """the maximum-likelihood line that the task quotes"""
-    return likeliest(), [1.00918, -0.23615]
+    return by_likelihood(), [1.00918, -0.23615]

@@ -1,40 +1,50 @@
+from typing import Any
+
+import numpy as np
+from logistic import CustomLogisticRegression
+
 from checker.mistakes import Edit
 
 
-class _InLogOdds(Edit):
-    inside, look_for = "log_odds", r"log(10|2)?\(|return"
-    old = "np.log(odds)"
+class _InLogOdds(CustomLogisticRegression):
+    look_for = r"log(10|2)?\(|return"
 
 
 class LogOfProbability(_InLogOdds):
     """This is the logarithm of the probability. Turn the probability into odds first: p / (1 - p)."""
 
-    new = "np.log(probability)"
+    def log_odds(self, successes: Any, failures: Any) -> Any:
+        return np.log(successes / (successes + failures))
 
 
 class LogBaseTen(_InLogOdds):
     """The logarithm has base 10. Use the natural one, np.log."""
 
-    new = "np.log10(odds)"
+    def log_odds(self, successes: Any, failures: Any) -> Any:
+        return np.log10(successes / failures)
 
 
 class LogBaseTwo(_InLogOdds):
     """The logarithm has base 2. Use the natural one, np.log."""
 
-    new = "np.log2(odds)"
+    def log_odds(self, successes: Any, failures: Any) -> Any:
+        return np.log2(successes / failures)
 
 
 class OddsInverted(_InLogOdds):
     """The odds are upside down. They are p / (1 - p), where p is the share of successes."""
 
     look_for = "/"
-    new = "np.log(1 / odds)"
+
+    def log_odds(self, successes: Any, failures: Any) -> Any:
+        return np.log(failures / successes)
 
 
 class OddsReturned(_InLogOdds):
     """log_odds returns the odds. Take their logarithm, with np.log."""
 
-    new = "odds"
+    def log_odds(self, successes: Any, failures: Any) -> Any:
+        return successes / failures
 
 
 class _InFit(Edit):
@@ -49,7 +59,7 @@ class SlopeFirst(_InFit):
 
 
 class XCounted(_InFit):
-    """The groups are taken to stand at x = 1, 2, 3 and so on. Use the argument x."""
+    """The groups are assumed to be at x = 1, 2, 3 and so on. Use the argument x."""
 
     look_for = r"range\("
     old, new = "z = self.", "x = np.arange(1, len(x) + 1); z = self."
@@ -101,7 +111,7 @@ class MeanOverSum(_InRSquared):
 
 
 class TotalAboutX(_InRSquared):
-    """The total sum of squares is taken of x. It is that of the log-odds: the sum of (z - mean of z)²."""
+    """The total sum of squares is computed from x. Compute it from the log-odds: the sum of (z - mean of z)²."""
 
     look_for = r"(?i)(tss|sst|ss_?tot)\w* *=|r_squared_"
     old, new = "(z - z.mean()) ** 2", "(x - x.mean()) ** 2"

@@ -63,7 +63,7 @@ class DividedByN(_InFit):
 
 
 class OneUpdateAnEpoch(_InFit):
-    """All the guesses of an epoch use the same weights. Update after each row, so that the next one meets the
+    """All the guesses of an epoch use the same weights. Update after each row, so that the next one uses the
     new weights."""
 
     old, new = ("updated = False", "row @ coef"), ("updated, start = False, coef", "row @ start")
@@ -76,15 +76,15 @@ class BiasNeverUpdated(_InFit):
 
 
 class WeightsKept(_InFit):
-    """A second fit goes on from the weights of the first. Set coef_ to zeros at the start of every fit."""
+    """A second fit continues from the weights of the first. Set coef_ to zeros at the start of every fit."""
 
     look_for = r"is None|hasattr|zeros"
     old, new = "np.zeros(rows.shape[1])", 'getattr(self, "coef_", np.zeros(rows.shape[1]))'
 
 
 class NeverStops(_InFit):
-    """It runs all n_epoch epochs. Stop after the first one with no update, and start each epoch with a fresh
-    note of whether there was one."""
+    """It runs all n_epoch epochs. Stop after the first one with no update, and reset your flag for updates at
+    the start of each epoch."""
 
     look_for = r"break|n_epoch"
     old, new = "break", "pass"
@@ -105,7 +105,7 @@ class EpochsCountedFromZero(_InFit):
 
 
 class CountKept(_InFit):
-    """n_iter_ goes on counting from the fit before. Start it at 0 in every fit."""
+    """n_iter_ keeps counting from the previous fit. Start it at 0 in every fit."""
 
     look_for = "n_iter_"
     old, new = "n_iter_ = epoch", 'n_iter_ = getattr(self, "n_iter_", 0) + 1'
@@ -129,7 +129,7 @@ class FirstWeightOutOfTheNorm(_InMargin):
 
 
 class NotDividedByTheNorm(_InMargin):
-    """The result is not divided by the length of the weights, so it is no distance."""
+    """The result is not divided by the length of the weights, so it is not a distance."""
 
     look_for = "return"
     old, new = " / length", ""

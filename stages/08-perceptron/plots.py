@@ -7,8 +7,8 @@ from checker.plots import EXPECTED, YOURS, Answers, plot
 
 @plot
 def lines(figure: Any, boundaries: Answers, separable: Any) -> None:
-    """Where t = 0. The perceptron stops at the first line that parts the classes, however near a row it passes.
-    Logistic regression goes on, toward the middle of the gap."""
+    """Where t = 0. The perceptron stops at the first line that separates the classes, however near a row it passes.
+    Logistic regression continues toward the middle of the gap."""
     X, y = separable.iloc[:, :2].to_numpy(), separable.iloc[:, -1].to_numpy()
     low, high = X.min(axis=0) - 0.5, X.max(axis=0) + 0.5
     panels = figure.subplots(1, 2, sharey=True)

@@ -1,5 +1,5 @@
 from checker.mistakes import Edit
-from stages.fit_mistakes import L2_TERM, SLOPE
+from stages.fit_mistakes import GRADIENT, L2_TERM
 
 BALANCED = "len(y) / (2 * class_size)"
 STRENGTHS = "return strength * l1_share, strength * (1 - l1_share)"
@@ -31,7 +31,7 @@ class RatioForEveryPenalty(_InRatio):
 
 
 class ElasticNetIgnored(_InRatio):
-    """With "elasticnet", no penalty is applied. See that the name is spelt so, and that both the L2 term and
+    """With "elasticnet", no penalty is applied. Check that the name is spelled that way, and that both the L2 term and
     L1's move are made for it."""
 
     look_for = "elastic|penalty"
@@ -46,7 +46,7 @@ class L1PartMissing(_InRatio):
 
 
 class L2PartMissing(_InRatio):
-    """With "elasticnet", only L1's move acts. The L2 term must be in the slope too."""
+    """With "elasticnet", only L1's move acts. The L2 term must be in the gradient too."""
 
     look_for = r"== *[\"']l2"
     old, new = "strength * (1 - l1_share)", "strength * (self.penalty == 'l2')"
@@ -56,7 +56,7 @@ class ClassWeightsIgnored(Edit):
     """The class weights have no effect. Multiply each row's p - y by its weight, before the sum over the rows."""
 
     look_for = r"- *y"
-    old, new = "errors = counts_for *", "errors ="
+    old, new = "errors = row_weights *", "errors ="
 
 
 class _InBalanced(Edit):
@@ -121,24 +121,24 @@ class WeightsCutToWholeNumbers(Edit):
     make it of floats."""
 
     look_for = r"_like\(|dtype=int|y\.copy"
-    old, new = "errors = counts_for *", "errors = counts_for.astype(int) *"
+    old, new = "errors = row_weights *", "errors = row_weights.astype(int) *"
 
 
 class BiasNotWeighted(Edit):
-    """The bias's slope lacks the class weights. It is the sum of w * (p - y) too, over N."""
+    """The bias's gradient lacks the class weights. It is the sum of w * (p - y) too, over N."""
 
     look_for = r"(sum|mean)\(.*-|\[0\] *-?=|" + A_WEIGHTED_ERROR
     old = "errors @ rows +"
-    new = "np.where(self._penalised(coef), errors @ rows, np.sum(errors / counts_for)) +"
+    new = "np.where(self._penalised(coef), errors @ rows, np.sum(errors / row_weights)) +"
 
 
 class DividedByTotalWeight(Edit):
-    """The slope is divided by the sum of the row weights. Divide by N, the number of rows."""
+    """The gradient is divided by the sum of the row weights. Divide by N, the number of rows."""
 
     look_for = r"/.*sum\(|average\("
     old, new = (
-        (SLOPE, "l1 / len(rows)"),
-        (f"(errors @ rows + {L2_TERM}) / counts_for.sum()", "l1 / self._row_weights(y).sum()"),
+        (GRADIENT, "l1 / len(rows)"),
+        (f"(errors @ rows + {L2_TERM}) / row_weights.sum()", "l1 / self._row_weights(y).sum()"),
     )
 
 
@@ -146,4 +146,4 @@ class OnlyProbabilityWeighted(Edit):
     """The weight multiplies p alone. Put brackets around the difference: w * (p - y)."""
 
     look_for = r"\*.*- *y"
-    old, new = "counts_for * (self.sigmoid(rows @ coef) - y)", "counts_for * self.sigmoid(rows @ coef) - y"
+    old, new = "row_weights * (self.sigmoid(rows @ coef) - y)", "row_weights * self.sigmoid(rows @ coef) - y"

@@ -128,7 +128,7 @@ def tol_with_l1(code: Code, train: Any) -> Any:
 @case
 def tol_no_intercept(code: Code, train: Any) -> Any:
     """tol counts every weight"""
-    # The weakest feature comes first, so that coef_[0] settles before the others.
+    # The weakest feature comes first, so that coef_[0] converges before the others.
     return stopped(code, train[["x3", "x1", "x2", "y"]], fit_intercept=False, penalty="l2", C=0.5, tol=0.05)
 
 

@@ -1,16 +1,22 @@
+from typing import Any
+
+import numpy as np
+from logistic import CustomLogisticRegression
+
 from checker.mistakes import Edit
 
 LOG_LOSS = "(np.logaddexp(0, t) - y * t)"
-GRADIENT = "self._slope(self._with_ones(X), y, self._row_weights(y), coef_)"
 MOVED = "np.abs(self.coef_ - before).max()"
 
 
-class DerivativeOfProbability(Edit):
+class DerivativeOfProbability(CustomLogisticRegression):
     """sigmoid_derivative takes its argument for a probability. It is t: find p = sigmoid(t) first, and return
     p * (1 - p)."""
 
-    inside, look_for = "sigmoid_derivative", "return"
-    old, new = "self.sigmoid(t)", "t"
+    look_for = "return"
+
+    def sigmoid_derivative(self, t: Any) -> Any:
+        return t * (1 - t)
 
 
 # Where lbfgs ends with a wrong loss or gradient is up to scipy, so each of those is shown by one direct call.
@@ -65,7 +71,7 @@ class L1NotInLoss(_InPenalty):
 
 
 class PenaltyNotOverN(_InPenalty):
-    """In loss, the penalty is added after the division by N. It stands inside the bracket, and is divided too."""
+    """In loss, the penalty is added after the division by N. It belongs inside the brackets, and is divided too."""
 
     old, new = "self._strengths()", "np.multiply(self._strengths(), len(y))"
 
@@ -97,24 +103,27 @@ class ClassWeightsNotInLoss(_InLoss):
     old, new = "self._row_weights(y) * ", ""
 
 
-class _InGradient(Edit):
-    inside, look_for = "gradient", r"@|dot|return"
-    old = GRADIENT
+class _InGradient(CustomLogisticRegression):
+    look_for = r"@|dot|return"
 
 
 class GradientSummed(_InGradient):
-    """The gradient is not divided by N, so it is not the slope of loss."""
+    """The gradient is not divided by N, so it disagrees with loss."""
 
     shown_by = "gradient"
-    new = f"len(y) * {GRADIENT}"
+
+    def gradient(self, X: Any, y: Any, coef_: Any) -> Any:
+        return len(y) * super().gradient(X, y, coef_)
 
 
 class GradientSign(_InGradient):
-    """gradient points downhill. It is the slope, with p - y; fit is what subtracts it."""
+    """gradient has the wrong sign. It uses p - y and points uphill, and fit subtracts it."""
 
     shown_by = "gradient"
     look_for = r"y\w* *- |return"
-    new = f"-{GRADIENT}"
+
+    def gradient(self, X: Any, y: Any, coef_: Any) -> Any:
+        return -super().gradient(X, y, coef_)
 
 
 class L1InGradient(_InGradient):
@@ -122,21 +131,30 @@ class L1InGradient(_InGradient):
 
     shown_by = "penalised_gradient"
     look_for = r"sign\("
-    new = f"{GRADIENT} + self._strengths()[0] * np.sign(coef_) * self._penalised(coef_) / len(y)"
+
+    def gradient(self, X: Any, y: Any, coef_: Any) -> Any:
+        l1, _ = self._strengths()
+        return super().gradient(X, y, coef_) + l1 * np.sign(coef_) * self._penalised(coef_) / len(y)
 
 
 class L2NotInGradient(_InGradient):
     """gradient leaves out the L2 term, so it disagrees with loss. Add λ2 * b / N for each weight."""
 
     shown_by = "penalised_gradient"
-    new = f"{GRADIENT} - self._strengths()[1] * coef_ * self._penalised(coef_) / len(y)"
+
+    def gradient(self, X: Any, y: Any, coef_: Any) -> Any:
+        self.penalty = None
+        return super().gradient(X, y, coef_)
 
 
 class ClassWeightsNotInGradient(_InGradient):
     """gradient ignores the class weights, so it disagrees with loss. Multiply each row's p - y by its weight."""
 
     shown_by = "gradient"
-    old, new = "self._row_weights(y)", "1"
+
+    def gradient(self, X: Any, y: Any, coef_: Any) -> Any:
+        self.class_weight = None
+        return super().gradient(X, y, coef_)
 
 
 class _InTol(Edit):
@@ -159,13 +177,14 @@ class BeforeNotCopied(_InTol):
 
 
 class BiasNotWatched(_InTol):
-    """tol looks at the weights alone. The bias must have settled too."""
+    """tol looks at the weights alone. The bias must also move by less than tol."""
 
     old, new = MOVED, "np.abs(self.coef_ - before)[self._penalised(before)].max()"
 
 
 class SmallestMove(_InTol):
-    """fit stops as soon as one entry has settled. They all must have: compare the largest move with tol."""
+    """fit stops as soon as one entry moves by less than tol. That must hold for all of them: compare the
+    largest move with tol."""
 
     old, new = MOVED, "np.abs(self.coef_ - before).min()"
 
@@ -228,7 +247,7 @@ class WarmStartIgnored(Edit):
 
 
 class AlwaysWarm(Edit):
-    """Even with warm_start=False, a second fit goes on from the first. It should start from zeros."""
+    """Even with warm_start=False, a second fit continues from the first. It should start from zeros."""
 
     look_for = "warm_start|hasattr|zeros"
     old, new = "self.warm_start and ", ""
@@ -256,7 +275,7 @@ class ElasticNetNotRefused(Edit):
 
 
 class L1NotRefused(Edit):
-    """lbfgs goes ahead with an L1 part, which gradient knows nothing of. Raise ValueError whenever λ1 > 0."""
+    """lbfgs runs even with an L1 part, which gradient leaves out. Raise ValueError whenever λ1 > 0."""
 
     look_for = r"minimize\("
     old, new = "if l1:", "if False:"

@@ -11,7 +11,7 @@ from stages.training_sets import X_and_y, as_columns
 FORMS = {
     "softmax": forms.GIVING_A_MATRIX,
     "cross_entropy": [[forms.all_as_lists]],
-    "fit": forms.FIT_TO_CLASSES,
+    "fit": forms.FIT,
     "coef_": [[forms.frame_kept]],
     "predict_proba": forms.GIVING_A_MATRIX,
     "predict": forms.PREDICT,

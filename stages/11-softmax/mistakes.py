@@ -1,10 +1,15 @@
+from typing import Any
+
+import numpy as np
+from logistic import CustomSoftmaxRegression
+
 from checker.mistakes import Edit
 from stages.fit_mistakes import A_STRENGTH, AN_L2_TERM
 from stages.row_by_row_mistakes import AN_UPDATE
 
 LARGEST = "t.max(axis=1, keepdims=True)"
 TOTAL = "powers.sum(axis=1, keepdims=True)"
-PENALTY = "slope[:, 1:] += l2 * self.coef_[:, 1:]"
+PENALTY = "gradient[:, 1:] += l2 * self.coef_[:, 1:]"
 
 
 class _InSoftmax(Edit):
@@ -37,11 +42,15 @@ class OneSumForAll(_InSoftmax):
     old, new = TOTAL, "powers.sum()"
 
 
-class OneVectorSoftmax(_InSoftmax):
+class OneVectorSoftmax(CustomSoftmaxRegression):
     """softmax treats the whole matrix as one list of scores. Take the largest and the sum of each row: axis=1,
     with keepdims=True."""
 
-    old, new = "axis=1, keepdims=True", ""
+    look_for = r"sum\("
+
+    def softmax(self, t: Any) -> Any:
+        powers = np.exp(t - t.max())
+        return powers / powers.sum()
 
 
 class Overflow(_InSoftmax):
@@ -59,12 +68,14 @@ class OneMaximumForAll(_InSoftmax):
     old, new = LARGEST, "t.max()"
 
 
-class SigmoidForEachClass(_InSoftmax):
+class SigmoidForEachClass(CustomSoftmaxRegression):
     """Each score goes through a sigmoid of its own, so a row does not add up to 1. Divide each exp(t) by the
     sum of the row's."""
 
     look_for = r"sigmoid|exp\("
-    old, new = f"powers / {TOTAL}", "1 / (1 + np.exp(-t))"
+
+    def softmax(self, t: Any) -> Any:
+        return 1 / (1 + np.exp(-t))
 
 
 class _InEntropy(Edit):
@@ -109,26 +120,26 @@ class ClassesNotSorted(_InFit):
 
 
 class BiasSlopeSummedOverClasses(_InFit):
-    """The biases stay at 0. If their slope is summed over the classes too, it is always 0: sum over the rows
+    """The biases stay at 0. If their gradient is summed over the classes too, it is always 0: sum over the rows
     only, with axis=0."""
 
     look_for = r"(sum|mean)\("
-    old, new = PENALTY, f"{PENALTY}; slope[:, 0] = slope[:, 0].sum()"
+    old, new = PENALTY, f"{PENALTY}; gradient[:, 0] = gradient[:, 0].sum()"
 
 
 class BiasesPenalised(_InFit):
-    """The penalty reaches the biases too. Leave out their column: coef_[:, 1:] holds the weights."""
+    """The penalty is applied to the biases too. Leave out their column: coef_[:, 1:] holds the weights."""
 
     look_for = AN_L2_TERM
-    old, new = PENALTY, "slope += l2 * self.coef_"
+    old, new = PENALTY, "gradient += l2 * self.coef_"
 
 
 class FirstClassSpared(_InFit):
-    """The penalty spares the first row of coef_, which is a class. The biases are the first column: penalise
+    """The penalty skips the first row of coef_, which is a class. The biases are the first column: penalise
     coef_[:, 1:]."""
 
     look_for = r"\[1:\]|\[0\]"
-    old, new = PENALTY, "slope[1:] += l2 * self.coef_[1:]"
+    old, new = PENALTY, "gradient[1:] += l2 * self.coef_[1:]"
 
 
 class CUsedAsStrength(_InFit):
@@ -139,7 +150,7 @@ class CUsedAsStrength(_InFit):
 
 
 class PenaltyNotOverN(_InFit):
-    """The penalty is not divided by N. It stands inside the bracket, with the sum over the rows."""
+    """The penalty is not divided by N. It belongs inside the brackets, with the sum over the rows."""
 
     look_for = AN_L2_TERM
     old, new = "1 / self.C", "len(rows) / self.C"
@@ -152,7 +163,7 @@ class SlopeNotOverN(_InFit):
 
 
 class Ascent(_InFit):
-    """The step goes uphill. With (p - y) in the slope, the step is subtracted from the weights."""
+    """The step goes uphill. With (p - y) in the gradient, the step is subtracted from the weights."""
 
     old, new = "self.coef_ -=", "self.coef_ +="
 
@@ -173,8 +184,10 @@ class CoefTransposed(Edit):
     )
 
 
-class IndicesForLabels(Edit):
+class IndicesForLabels(CustomSoftmaxRegression):
     """predict returns column numbers. Look up their labels: np.array(self.classes_)[indices]."""
 
-    inside, look_for = "CustomSoftmaxRegression.predict", "argmax"
-    old, new = "self.classes_[self.predict_proba(X).argmax(axis=1)]", "self.predict_proba(X).argmax(axis=1)"
+    look_for = "argmax"
+
+    def predict(self, X: Any) -> Any:
+        return self.predict_proba(X).argmax(axis=1)

@@ -10,7 +10,7 @@ from stages.training_sets import X_and_y, as_columns
 
 FORMS = {
     "class_probabilities": forms.GIVING_A_MATRIX,
-    "fit": forms.FIT_TO_CLASSES,
+    "fit": forms.FIT,
     "predict_proba": forms.GIVING_A_MATRIX,
     "predict": forms.PREDICT,
 }
@@ -31,7 +31,7 @@ def graded(rng: Generator, sizes: list[int], features: int) -> Any:
 
 
 three = table(lambda rng: graded(rng, [8, 21, 11], 2))
-# For an average row, level 0 is the likeliest by far, though it is not the median.
+# For an average row, level 0 is the most likely by far, though it is not the median.
 four = table(lambda rng: graded(rng, [18, 6, 8, 8], 3))
 two = table(lambda rng: graded(rng, [25, 15], 1))
 rows = table(lambda rng: {f"x{number}": rng.uniform(-1.5, 1.5, 3).round(2) for number in (1, 2)})
@@ -115,7 +115,7 @@ def predict_proba(code: Code, three: Any, rows: Any) -> Any:
 
 @case(seconds=2 * SECONDS)
 def predict(code: Code, three: Any, four: Any) -> Any:
-    """predict gives the likeliest level"""
+    """predict gives the most likely level"""
     # Far out and at the centre, one level is well ahead, so no fit within the tolerance can tip it.
     X = np.outer([4, 0, -4], np.sign(WEIGHTS))
     return [

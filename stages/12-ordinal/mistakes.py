@@ -1,3 +1,8 @@
+from typing import Any
+
+import numpy as np
+from logistic import CustomOrdinalRegression
+
 from checker.mistakes import Edit
 
 DIFFERENCES = "np.diff(at_most, prepend=0, append=1)"
@@ -19,14 +24,14 @@ class ScoreAdded(_InProbabilities):
 
 
 class DifferenceReversed(_InProbabilities):
-    """The sigmoid is taken of s - θ, which is the chance of being above a level. Take it of θ - s."""
+    """The sigmoid is applied to s - θ, which is the probability of being above a level. Apply it to θ - s."""
 
     look_for = r"- *(thresh|theta)|exp\("
     old, new = "np.exp(-(", "np.exp(("
 
 
 class CumulativeReturned(_InProbabilities):
-    """These are the chances of each level or lower. Subtract from each column the one before it."""
+    """These are the probabilities of each level or lower. Subtract from each column the one before it."""
 
     old, new = DIFFERENCES, "np.insert(at_most, len(thresholds), 1, axis=1)"
 
@@ -45,7 +50,7 @@ class LastLevelMissing(_InProbabilities):
 
 
 class FirstLevelMissing(_InProbabilities):
-    """Level 0 has no column. Its chance is the first sigmoid itself, with nothing subtracted."""
+    """Level 0 has no column. Its probability is the first sigmoid itself, with nothing subtracted."""
 
     old, new = ", prepend=0", ""
 
@@ -90,19 +95,20 @@ class WeightsNegated(_InFit):
     old, new = KEEP, f"{KEEP}; self.coef_ = -self.coef_"
 
 
-class _InPredict(Edit):
-    inside, look_for = "CustomOrdinalRegression.predict", "return"
-    old = "self.predict_proba(X).argmax(axis=1)"
-
-
-class MedianLevel(_InPredict):
-    """predict gives the level between whose thresholds the score lies. That is not always the likeliest: take
+class MedianLevel(CustomOrdinalRegression):
+    """predict gives the level between whose thresholds the score lies. That is not always the most likely: take
     the largest of the row's probabilities, with argmax."""
 
-    new = "np.searchsorted(self.thresholds_, X @ self.coef_)"
+    look_for = "return"
+
+    def predict(self, X: Any) -> Any:
+        return np.searchsorted(self.thresholds_, X @ self.coef_)
 
 
-class LevelsFromOne(_InPredict):
+class LevelsFromOne(CustomOrdinalRegression):
     """predict counts the levels from 1. They start at 0, like the columns."""
 
-    new = "self.predict_proba(X).argmax(axis=1) + 1"
+    look_for = "return"
+
+    def predict(self, X: Any) -> Any:
+        return super().predict(X) + 1
