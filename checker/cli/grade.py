@@ -27,15 +27,18 @@ if TYPE_CHECKING:
 @click.option(
     "--gradebook",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A Canvas gradebook or Moodle worksheet, to be filled in as DIR/gradebook.csv.",
+    help="A gradebook from Canvas, Moodle or Blackboard, to be filled in as DIR/gradebook.csv.",
 )
 @click.option(
     "--column", metavar="TITLE", help="The gradebook's column, if it has several that could be meant."
 )
 @click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler.")
 @click.option(
-    "--ungrouped", is_flag=True, help="Take each file or folder as a submission, whatever its name."
+    "--grouped/--ungrouped",
+    default=None,
+    help="Join files that have one Canvas id, or take each file or folder as a submission whatever its name.",
 )
+@click.option("--replace", is_flag=True, help="Replace the grades that DIR has for other stages.")
 @click.option("--regrade", is_flag=True, help="Check unchanged submissions again too.")
 @click.option(
     "--sandbox/--no-sandbox", default=True, help="With no sandbox, learners' code can do all that you can."
@@ -50,25 +53,30 @@ def grade(
     gradebook: Path | None,
     column: str | None,
     cluster: str | None,
-    ungrouped: bool,
+    grouped: bool | None,
+    replace: bool,
     regrade: bool,
     sandbox: bool,
 ) -> None:
     """Grade a class.
 
-    SOURCE is a folder or zip of files, notebooks, folders or zips, or a download from Canvas, Moodle or
-    Gradescope. To set a score yourself, add a row to DIR/overrides.csv and run again.
+    SOURCE is a folder or zip of files, notebooks, folders or zips, or a download from Canvas, Moodle,
+    Blackboard or Gradescope. To set a score yourself, add a row to DIR/overrides.csv and run again.
     """
-    from checker.grade.job import Job
     from checker.grade.output import Output
-    from checker.grade.summary import progress, summary
+    from checker.grade.run import GradingRun
+    from checker.grade.summary import heading, show_progress, summary
 
     if column is not None and not gradebook:
         raise UsageError("--column names a column of the gradebook, so it needs --gradebook FILE.")
     course = option.load(distrust=source)
-    outcome = Job(
+    chosen = [stage.number for stage in course.select(stages)]
+    if not chosen:
+        raise UsageError(f"The course in {course.root} has no stages.")
+    click.echo(heading(course))
+    graded = GradingRun(
         course=course,
-        stages=course.select(stages),
+        stages=chosen,
         source=source.resolve(),
         output=Output(out.resolve()),
         gradebook=gradebook.resolve() if gradebook else None,
@@ -77,9 +85,10 @@ def grade(
         cluster=cluster,
         sandbox=sandbox,
         regrade=regrade,
-        ungrouped=ungrouped,
-        progress=progress,
+        replace=replace,
+        grouped=grouped,
+        show_progress=show_progress,
     ).run()
-    click.echo("\n".join(summary(outcome, out)))
-    if left := sum(not row.settled for row in outcome.overview.rows):
-        raise Fault(f"{left} of {len(outcome.overview.rows)} got no verdict. Mend the cause, and run again.")
+    click.echo("\n".join(summary(graded, out)))
+    if left := sum(not row.has_verdict for row in graded.overview.rows):
+        raise Fault(f"{left} of {len(graded.overview.rows)} got no verdict. Fix the cause, and run again.")

@@ -37,7 +37,7 @@ class Checking:
                     self._advance()
                     continue
                 digest = task.digest(conditions)
-                if not regrade and digest in self._store:
+                if not regrade and self._store.get(digest):
                     self.digests[entry.key] = digest
                     self.reused += 1
                     self._advance()

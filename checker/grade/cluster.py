@@ -5,11 +5,10 @@ import time
 import uuid
 from concurrent.futures import Future
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from checker.course.layout import Course, Stage
 from checker.errors import Fault, UsageError
+from checker.grade.bundle import CourseBundle
 from checker.grade.grader import Task
 from checker.grade.store import Checked
 
@@ -19,13 +18,7 @@ PATIENCE_SECONDS = 60  # with no worker at all
 
 class Cluster:
     def __init__(
-        self,
-        course: Course,
-        stages: list[Stage],
-        sandbox: bool,
-        private: list[Path],
-        address: str,
-        jobs: int | None,
+        self, bundle: CourseBundle, versions: dict[str, str], address: str, jobs: int | None
     ) -> None:
         try:
             import distributed
@@ -43,12 +36,11 @@ class Cluster:
         self._address = address
         self._most = jobs
         self._threads, self._counted, self._staffed = 0, 0.0, time.monotonic()
-        key, numbers = f"course-{uuid.uuid4()}", [stage.number for stage in stages]
-        parcel = remote.Parcel(key, course.files(), course.versions(), numbers, sandbox, private)
+        key = f"course-{uuid.uuid4()}"
         self._grade = partial(
             self._client.get_executor(pure=False).submit,
             remote.grade,
-            self._client.submit(remote.hold, parcel, key=key),
+            self._client.submit(remote.hold, (key, bundle, versions), key=key),
         )
 
     def jobs(self) -> int:

@@ -1,25 +1,29 @@
-"""Fill in a Canvas gradebook or a Moodle grading worksheet, and change no other cell."""
+"""Read a gradebook from Canvas or Blackboard, or Moodle's grading worksheet."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
 
 from checker.errors import UsageError
-from checker.grade.rows import Row
 from checker.grade.sheets import Sheet, fold, number, read_sheet
 
-CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)")
+BLACKBOARD_ASSIGNMENT = re.compile(r"(?P<title>.*?) \[[^\[:]*: (?P<out_of>[^\]]*)\] ?\|\d+")
 CANVAS_IDENTITY = ("student", "id", "sis user id", "sis login id")
 PARTICIPANT = re.compile(r"\D+(\d+)")  # "Participant 12", in the site's language
+MOODLE_ADVICE = (
+    "Moodle skips rows that changed since the download, as all do once reports are uploaded. "
+    "Import this first, or allow updating such records."
+)
 
 
 class Person(Struct):
     label: str
     names: set[str]
     cells: list[str]
+    name: str = ""
+    team: str | None = None  # in Moodle, where teams hand in
 
 
 class Gradebook(Struct):
@@ -27,79 +31,47 @@ class Gradebook(Struct):
     column: int
     people: list[Person]
     out_of: str  # as written there; empty if the sheet does not say
+    advice: str = ""  # on importing it
 
     @property
     def title(self) -> str:
         return self.sheet.rows[self.sheet.top][self.column].strip()
 
 
-def read_gradebook(path: Path, title: str | None) -> Gradebook:
+def read_gradebook(path: Path, title: str | None, learners: set[str]) -> Gradebook:
+    """`learners` are the names in the download."""
     sheet = read_sheet(
         path,
-        lambda rows: _is_canvas(rows) or _is_moodle(rows),
-        "Canvas's columns Student and ID, or the Identifier column of Moodle's grading worksheet",
+        lambda rows: _is_canvas(rows) or _is_blackboard(rows) or _is_moodle(rows),
+        "Canvas's columns Student and ID, Blackboard's Username, or the Identifier of Moodle's grading worksheet",
     )
-    book = (_canvas if _is_canvas(sheet.rows[sheet.top :]) else _moodle)(path, sheet, title)
+    if _is_canvas(sheet.rows[sheet.top :]):
+        book = _canvas(path, sheet, title)
+    elif _is_blackboard(sheet.rows[sheet.top :]):
+        book = _blackboard(path, sheet, title)
+    else:
+        book = _moodle(path, sheet, title, learners)
     if book.out_of and number(book.out_of) is None:
         raise UsageError(
             f"In {path}, '{book.title}' is out of '{book.out_of}', which is not a plain number of points. "
-            "Mend that cell, or choose another --column."
+            "Fix that cell, or choose another --column."
         )
     return book
 
 
-def fill(book: Gradebook, rows: list[Row], remark: Callable[[str, str], None]) -> str:
-    """Write each score in its learner's row, and say what was done. One in doubt goes to nobody."""
-    filled = 0
-    places = defaultdict(set)
-    for place, person in enumerate(book.people):
-        for name in person.names:
-            places[name].add(place)
-    claims = defaultdict(list)
-    for row in rows:
-        for names in row.entry.people:
-            found = {place for name in names for place in places.get(fold(name), ())}
-            if len(found) == 1:
-                claims[found.pop()].append(row)
-            else:
-                who = row.entry.name + (f" ({', '.join(names)})" if len(row.entry.people) > 1 else "")
-                remark("Fits several rows of the gradebook" if found else "Not in the gradebook", who)
-    for place, person in enumerate(book.people):
-        before = person.cells[book.column].strip()
-        match claims[place]:
-            case []:
-                remark("In the gradebook, with no submission", person.label)
-            case [_] if before.upper() == "EX":
-                remark("Excused in the gradebook, and left so", person.label)
-            case [row] if row.settled and row.score is not None:
-                person.cells[book.column] = after = _mark(book, row.score, row.max_score)
-                filled += 1
-                if before and number(before) != number(after):
-                    remark("Had another grade in the gradebook", f"{person.label}: {before} → {after}")
-            case [_]:
-                remark("Not graded, so left as it was in the gradebook", person.label)
-            case several:
-                names_ = ", ".join(row.entry.name for row in several)
-                remark("Has several submissions, so left as it was", f"{person.label}: {names_}")
-    said = f"{filled} filled in under '{book.title}'"
-    out_of = number(book.out_of)
-    return said + (
-        f", scaled from {rows[0].max_score} to {out_of:g} points"
-        if out_of and out_of != rows[0].max_score
-        else ""
-    )
-
-
-def _mark(book: Gradebook, score: float, max_score: int) -> str:
-    if (out_of := number(book.out_of)) and max_score:
-        score *= out_of / max_score
-    text = f"{score:.2f}".rstrip("0").rstrip(".")
-    comma = "," in book.out_of or ("." not in book.out_of and book.sheet.delimiter == ";")
-    return text.replace(".", ",") if comma else text
+def moodle_name(name: str) -> str:
+    """A name less what Moodle drops from it to make a folder's name."""
+    return fold(re.sub(r"""amp;|[&<>"`|':\\/]""", "", name.replace("_", " ")))
 
 
 def _is_canvas(rows: list[list[str]]) -> bool:
-    return [fold(cell) for cell in rows[0][:2]] == ["student", "id"]
+    start = [fold(cell) for cell in rows[0][:3]]
+    return start[:2] == ["student", "id"] or start == ["lastname", "firstname", "id"]
+
+
+def _is_blackboard(rows: list[list[str]]) -> bool:
+    header = [fold(cell) for cell in rows[0]]
+    return "username" in header and any(map(BLACKBOARD_ASSIGNMENT.fullmatch, header))
 
 
 def _is_moodle(rows: list[list[str]]) -> bool:
@@ -112,26 +84,42 @@ def _is_moodle(rows: list[list[str]]) -> bool:
 
 def _canvas(path: Path, sheet: Sheet, title: str | None) -> Gradebook:
     header = sheet.header
+    id_column = header.index("id")
     assignments = [index for index, name in enumerate(header) if CANVAS_ASSIGNMENT.fullmatch(name)]
-    after_section = range(header.index("section") + 1 if "section" in header else 2, len(header))
+    after_section = range((header.index("section") if "section" in header else id_column) + 1, len(header))
     candidates = assignments or [index for index in after_section if header[index]]
     column = _column(path, sheet, title, candidates if title is None else list(after_section), candidates)
     identity = [index for index, name in enumerate(header) if name in CANVAS_IDENTITY]
     book = Gradebook(sheet, column, [], "")
     for _, cells in sheet.body():
-        if fold(cells[0]) == "points possible":
+        name, user = ", ".join(filter(None, cells[:id_column])), fold(cells[id_column]).removesuffix(".0")
+        if fold(name) == "points possible":
             book.out_of = cells[column].strip()
-        elif cells[0].strip() or cells[1].strip():
-            names = {
-                f"canvas:{fold(cells[1]).removesuffix('.0')}",
-                *(fold(cells[index]) for index in identity),
-            }
-            book.people.append(Person(cells[0] or cells[1], names - {""}, cells))
+        elif name.strip() or user:
+            names = {f"canvas:{user}", fold(name), *(fold(cells[index]) for index in identity)}
+            book.people.append(Person(name or user, names - {""}, cells, name))
     return book
 
 
-def _moodle(path: Path, sheet: Sheet, title: str | None) -> Gradebook:
+def _blackboard(path: Path, sheet: Sheet, title: str | None) -> Gradebook:
     header = sheet.header
+    found = {
+        index: match for index, name in enumerate(header) if (match := BLACKBOARD_ASSIGNMENT.fullmatch(name))
+    }
+    graded = [index for index in found if not found[index]["out_of"].startswith("up to")]  # not a total
+    column = _column(path, sheet, title, graded, graded)
+    book = Gradebook(sheet, column, [], found[column]["out_of"].removesuffix(" score"))
+    identity = [index for index, name in enumerate(header) if name in ("username", "student id")]
+    for _, cells in sheet.body():
+        names = {fold(cells[index]) for index in identity}
+        book.people.append(Person(cells[header.index("username")], names - {""}, cells))
+    return book
+
+
+def _moodle(path: Path, sheet: Sheet, title: str | None, learners: set[str]) -> Gradebook:
+    header = sheet.header
+    if "scale" in header:
+        raise UsageError(f"{path} is graded on a scale, which takes no numbers. Set the grade type to Point.")
     columns = list(range(1, len(header)))
     column = _column(
         path,
@@ -143,22 +131,42 @@ def _moodle(path: Path, sheet: Sheet, title: str | None) -> Gradebook:
     maximum = column + 1  # where Moodle puts it, whatever it is called
     if "grade" in header:
         maximum = header.index("maximum grade") if "maximum grade" in header else len(header)
-    book = Gradebook(sheet, column, [], "")
+    teams = _team_column(sheet, column, learners)
+    book = Gradebook(sheet, column, [], "", MOODLE_ADVICE)
     for _, cells in sheet.body():
         if participant := PARTICIPANT.fullmatch(cells[0].strip()):
             names = {f"moodle:{participant[1]}", *map(fold, cells[1:column])}
-            book.people.append(Person(f"{cells[1]} ({cells[0]})", names - {""}, cells))
+            team = moodle_name(cells[teams] or "Default group") if teams else None
+            book.people.append(Person(f"{cells[1]} ({cells[0]})", names - {""}, cells, cells[1], team))
             book.out_of = book.out_of or "".join(cells[maximum : maximum + 1]).strip()
+    # Moodle marks no thousands, so 100.000 is a hundred.
+    book.out_of = re.sub(r"^\d+[.,]\d{3}$", r"\g<0>0", book.out_of)
     return book
 
 
+def _team_column(sheet: Sheet, grade: int, learners: set[str]) -> int | None:
+    """Only a worksheet for teams has it. In another language, it is the one with the download's names."""
+    body = [cells for _, cells in sheet.body()]
+    if "group" in sheet.header:
+        column = sheet.header.index("group")
+        return column if any(cells[column] for cells in body) else None
+    names = set(map(moodle_name, learners)) - {""}
+    return next(
+        (at for at in range(2, grade) if any(moodle_name(cells[at]) in names for cells in body)), None
+    )
+
+
 def _column(path: Path, sheet: Sheet, title: str | None, allowed: list[int], offered: list[int]) -> int:
-    """The one allowed column with that title, which may leave out Canvas's number."""
+    """The one allowed column with that title, which may leave out what Canvas or Blackboard adds."""
     header = sheet.header
     if title is not None:
-        titles = {index: (header[index], CANVAS_ASSIGNMENT.sub(r"\1", header[index])) for index in allowed}
-        allowed = [index for index in allowed if fold(title) in titles[index]]
+        allowed = [index for index in allowed if fold(title) in (header[index], _bare(header[index]))]
     if len(allowed) == 1:
         return allowed[0]
     listed = ", ".join(f"'{sheet.rows[sheet.top][index]}'" for index in offered) or "none"
     raise UsageError(f"Say with --column which column of {path} takes the grades. It has: {listed}.")
+
+
+def _bare(title: str) -> str:
+    match = CANVAS_ASSIGNMENT.fullmatch(title) or BLACKBOARD_ASSIGNMENT.fullmatch(title)
+    return match["title"] if match else title

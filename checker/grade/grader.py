@@ -5,7 +5,9 @@ from threading import Event
 
 from msgspec import Struct
 
-from checker.course.layout import Course, Stage
+from checker.course.layout import SETTINGS, Course
+from checker.errors import Fault
+from checker.grade.bundle import CourseBundle
 from checker.grade.store import Checked
 from checker.judge.check import check
 from checker.run.launcher import Launcher
@@ -26,9 +28,10 @@ class Task(Struct):
 class Grader:
     """Threads may share one."""
 
-    def __init__(self, course: Course, stages: list[Stage], launcher: Launcher) -> None:
+    def __init__(self, bundle: CourseBundle, course: Course, launcher: Launcher) -> None:
+        self.origin = bundle.origin
         self.course = course
-        self.stages = stages
+        self.stages = [course.stage(number) for number in bundle.stages]
         self.launcher = launcher
         self.cancel = Event()
 
@@ -37,7 +40,12 @@ class Grader:
         submission = (
             refused(name, task.refusal) if task.refusal else from_files(name, task.files, self.course)
         )
-        result = check(self.course, self.stages, submission, self.launcher, self.cancel)
+        try:
+            result = check(self.course, self.stages, submission, self.launcher, self.cancel)
+        except Fault as fault:  # name the file to fix, and not its copy
+            raise Fault(str(fault).replace(str(self.course.root), str(self.origin))) from None
+        if not (self.course.root / SETTINGS).exists():  # hidden cases would have gone unnoticed
+            raise Fault(f"Something deleted the copy of the course in {self.course.root}. Run again.")
         code = sorted(
             b" ".join(content.split())
             for name, content in submission.files.items()

@@ -18,14 +18,14 @@ class Submitter(Struct):
     email: str = ""
 
 
-class Record(Struct):
+class Metadata(Struct):
     submitters: list[Submitter] = []
     created: str = ""
 
 
-def read_records(stream: IO[bytes]) -> dict[str, Record]:
+def read_records(stream: IO[bytes]) -> dict[str, Metadata]:
     """Each folder's record."""
-    records: dict[str, Record] = defaultdict(Record)
+    records: dict[str, Metadata] = defaultdict(Metadata)
     try:
         for path, text in _scalars(stream):
             match path:

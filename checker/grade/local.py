@@ -2,10 +2,10 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 
-from checker.course.layout import Course, Stage
+from checker.course.layout import Course
 from checker.errors import UsageError
+from checker.grade.bundle import CourseBundle
 from checker.grade.grader import Grader, Task
 from checker.grade.store import Checked
 from checker.run.launcher import Launcher
@@ -14,16 +14,14 @@ from checker.run.launcher import Launcher
 class Local:
     """Threads around one fork server. The work is done in its workers, so the threads mostly wait."""
 
-    def __init__(
-        self, course: Course, stages: list[Stage], sandbox: bool, private: list[Path], jobs: int
-    ) -> None:
+    def __init__(self, bundle: CourseBundle, course: Course, jobs: int) -> None:
         try:
-            launcher = Launcher(course, sandbox=sandbox, private=private, warm=True)
+            launcher = Launcher(course, sandbox=bundle.sandbox, private=bundle.private, warm=True)
         except UsageError as error:
             raise UsageError(f"{error}\nIf you trust every submission, give --no-sandbox.") from None
         self._stack = ExitStack()
         self._stack.enter_context(launcher)
-        self._grader = Grader(course, stages, launcher)
+        self._grader = Grader(bundle, course, launcher)
         self._threads = ThreadPoolExecutor(jobs)
         self._jobs = jobs
 

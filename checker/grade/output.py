@@ -69,7 +69,7 @@ class Output:
             html = page("not_graded.html", row=row)
         self.write(self.reports / f"{row.report}.json", msgspec.json.encode(record) + b"\n")
         self.write(self.reports / f"{row.report}.html", html.encode())
-        if result and row.settled:
+        if result and row.has_verdict:
             name = row.entry.returned
             archive.writestr(f"{row.report}.html" if LEAVES.search(name) else name, html)
 

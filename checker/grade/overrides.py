@@ -1,15 +1,19 @@
 """The instructor's own marks. The file is theirs: it is made once, empty, and from then on only read."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
 from msgspec import Struct
 
+from checker.course.layout import Course
 from checker.errors import UsageError
-from checker.grade.downloads import Entry, canvas_key
+from checker.grade.downloads import Entry, key_of
 from checker.grade.sheets import encode, fold, inert, number, read_sheet
+from checker.grade.store import Assignment
 
 COLUMNS = ["submission", "stage", "score", "note"]
+NOT_UTF8 = re.compile("[\udc80-\udcff]")  # how `read_sheet` keeps such bytes
 
 
 class Override(Struct):
@@ -23,9 +27,9 @@ class Override(Struct):
 
 
 def read_overrides(
-    path: Path, entries: list[Entry], points: dict[int, int], graded: list[int]
+    path: Path, entries: list[Entry], course: Course, now: Assignment, earlier: Assignment
 ) -> tuple[dict[str, list[Override]], list[str]]:
-    """The overrides by entry's key, and the names that fit no submission. `points` covers every stage."""
+    """The overrides for the stages being graded, by entry's key, and the names that fit no submission."""
     if not path.exists() or not path.stat().st_size:
         path.write_bytes(encode([COLUMNS]))
     sheet = read_sheet(
@@ -45,49 +49,54 @@ def read_overrides(
     for line, row in sheet.body():
         cells = {name: cell.strip() for name, cell in zip(header, row, strict=False)}
         name = cells["submission"]
-        keys = owners.get(name) or owners.get(fold(name)) or owners.get(canvas_key(name) or "")
+        keys = owners.get(name) or owners.get(fold(name)) or owners.get(key_of(name))
         try:
             if any(cell.strip() for cell in row[len(header) :]):
                 raise ValueError(
                     "it has more cells than the header; put quotes around one that holds a comma"
                 )
-            override = _override(cells, points, graded)
+            if any(NOT_UTF8.search(cells.get(column, "")) for column in COLUMNS):
+                raise ValueError("its letters cannot be read; save the file as CSV UTF-8")
+            if not (override := _override(cells, course, now, earlier)):
+                continue
             if not keys:
                 unknown.append(name)
                 continue
             key, *others = keys
             if others:
                 raise ValueError(f"'{name}' fits {len(keys)} submissions; copy the name from grades.csv")
-            if any(earlier.stage == override.stage for earlier in overrides[key]):
+            if any(other.stage == override.stage for other in overrides[key]):
                 raise ValueError(f"an earlier row already sets that score for '{name}'")
         except ValueError as error:
             raise UsageError(f"{path}, row {line}: {error}.") from None
-        if override.stage is None or override.stage in graded:
-            overrides[key].append(override)
+        overrides[key].append(override)
     return dict(overrides), unknown
 
 
-def _override(cells: dict[str, str], points: dict[int, int], graded: list[int]) -> Override:
+def _override(cells: dict[str, str], course: Course, now: Assignment, earlier: Assignment) -> Override | None:
+    """None for a row about other stages. A row about several stages sets their total."""
     if not cells["submission"]:
         raise ValueError("it names no submission")
-    stage = None
-    if written := cells.get("stage"):
-        found = number(fold(written).removeprefix("stage").lstrip("_"))
-        if found is None or found not in points:
-            raise ValueError(
-                f"the course has no stage '{written}'; give its number, or nothing for the total"
-            )
-        stage = int(found)
-    most = sum(points[each] for each in graded) if stage is None else points[stage]
-    score = number(cells["score"])
+    written = cells.get("stage")
+    if not written and earlier.stages != now.stages:
+        raise ValueError(
+            f'its total may have been set for {earlier}. In its stage cell, write "{earlier}" '
+            f'to leave it with that, or "{now}" to apply it now'
+        )
+    try:
+        stages = course.select(re.sub(r"^stages?[ _]*|[.,]0+$", "", fold(written or str(now))))
+    except UsageError:
+        raise ValueError(
+            f"the course has no stage '{written}'; give its number, or nothing for the total"
+        ) from None
+    most, score = sum(stage.points for stage in stages), number(cells["score"])
     if score is None or score > most:
         raise ValueError(f"the score '{cells['score']}' is not a number from 0 to {most}")
-    # A note saved in a legacy code page must not stop the reports from being written.
-    return Override(
-        stage,
-        int(score) if score.is_integer() else score,
-        cells.get("note", "").encode(errors="replace").decode(),
-    )
+    score, note = int(score) if score.is_integer() else score, cells.get("note", "")
+    numbers = [stage.number for stage in stages]
+    if written and len(numbers) == 1:
+        return Override(numbers[0], score, note) if numbers[0] in now.stages else None
+    return Override(None, score, note) if numbers == list(now.stages) else None
 
 
 def _owners(entries: list[Entry]) -> dict[str, set[str]]:

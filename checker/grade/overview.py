@@ -29,7 +29,7 @@ class Remark(Struct):
     text: str
 
 
-class Mistake(Struct):
+class MistakeCount(Struct):
     stage: int
     slug: str
     says: str
@@ -55,6 +55,8 @@ class Overview:
             self.look("Overridden", row.note, row)
         if row.entry.replaced:
             self.look("Handed in again", f"Passed over: {', '.join(row.entry.replaced)}", row)
+        if row.entry.doubt:
+            self.look("Two files of one name", row.entry.doubt, row)
         for stage in self.stages:
             if score := row.stages.get(stage.number):
                 (self.full if score == stage.points else self.partial)[stage.number] += 1
@@ -110,11 +112,12 @@ class Overview:
     def statuses(self) -> list[tuple[str, int]]:
         return Counter(row.status for row in self.rows).most_common()
 
-    def commonest_mistakes(self) -> list[Mistake]:
+    def commonest_mistakes(self) -> list[MistakeCount]:
         commonest = self._mistakes.most_common(COMMONEST)
         stages = {stage.number: stage for stage in self.stages}
         return [
-            Mistake(number, slug, _says(stages[number], slug), count) for (number, slug), count in commonest
+            MistakeCount(number, slug, _says(stages[number], slug), count)
+            for (number, slug), count in commonest
         ]
 
 

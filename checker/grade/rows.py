@@ -9,6 +9,9 @@ from checker.result import Result
 
 LATE = {True: "yes", False: "no", None: ""}
 
+# The work may be right, so its 0 is no grade until a person has looked.
+NOT_RUN = ("ambiguous", "refused", "unreadable")
+
 
 class Row(Struct, kw_only=True):
     entry: Entry
@@ -22,9 +25,19 @@ class Row(Struct, kw_only=True):
     score: float | None = None
 
     @property
+    def has_verdict(self) -> bool:
+        return not self.fault or self._set_by_hand
+
+    @property
     def settled(self) -> bool:
         """Whether the score may go into a gradebook."""
-        return not self.fault or any(override.stage is None for override in self.overrides)
+        in_doubt = self.status in NOT_RUN or (self.entry.doubt and self.status != "passed")
+        return self._set_by_hand or not (self.fault or in_doubt)
+
+    @property
+    def _set_by_hand(self) -> bool:
+        given = {override.stage for override in self.overrides}
+        return None in given or (self.score is not None and given >= self.stages.keys())
 
     @property
     def note(self) -> str:

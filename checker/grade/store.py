@@ -27,6 +27,20 @@ class Checked(Struct):
     code: str  # a digest of the code alone, whatever its files are called; empty if there is none
 
 
+class Assignment(Struct):
+    """What was graded."""
+
+    course: str  # its title; empty if an earlier release did not record it
+    stages: dict[int, str]  # slugs by number
+
+    def __str__(self) -> str:
+        """Such as "stages 1-4,7", in the form that --stages takes."""
+        firsts = [number for number in self.stages if number - 1 not in self.stages]
+        lasts = [number for number in self.stages if number + 1 not in self.stages]
+        spans = [f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True)]
+        return f"{'stages' if len(self.stages) > 1 else 'stage'} {','.join(spans)}"
+
+
 class Grade(Struct):
     """A row of the last complete run."""
 
@@ -36,18 +50,24 @@ class Grade(Struct):
     digest: str | None
     score: float | None
     max_score: int
+    assignment: Assignment | None = None
 
 
 class Store:
+    """A damaged row counts as missing, so its submission is checked again."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self.damaged: set[str] = set()  # the digests of results, and the keys of grades
 
     def get(self, digest: str) -> Checked | None:
-        row = self._database.execute("SELECT checked FROM results WHERE digest = ?", [digest]).fetchone()
-        return msgspec.json.decode(zlib.decompress(row[0]), type=Checked) if row else None
-
-    def __contains__(self, digest: str) -> bool:
-        return bool(self._database.execute("SELECT 1 FROM results WHERE digest = ?", [digest]).fetchone())
+        query = "SELECT CAST(checked AS BLOB) FROM results WHERE digest = ?"
+        row = self._database.execute(query, [digest]).fetchone()
+        try:
+            return msgspec.json.decode(zlib.decompress(row[0]), type=Checked) if row else None
+        except (zlib.error, msgspec.DecodeError, UnicodeError):
+            self.damaged.add(digest)
+            return None
 
     def put(self, digest: str, checked: Checked) -> None:
         packed = zlib.compress(msgspec.json.encode(checked), 1)
@@ -55,8 +75,22 @@ class Store:
             self._database.execute("REPLACE INTO results VALUES (?, ?)", [digest, packed])
 
     def grades(self) -> dict[str, Grade]:
-        rows = self._database.execute("SELECT key, grade FROM grades")
-        return {key: msgspec.json.decode(grade, type=Grade) for key, grade in rows}
+        grades = {}
+        for key, grade in self._database.execute("SELECT key, CAST(grade AS BLOB) FROM grades"):
+            try:
+                grades[key] = msgspec.json.decode(grade, type=Grade)
+            except (msgspec.DecodeError, UnicodeError):
+                self.damaged.add(key)
+        return grades
+
+    def assignment(self) -> Assignment | None:
+        """What the last complete run graded, if it gave any score."""
+        for grade in self.grades().values():
+            if grade.assignment and grade.score is not None:
+                return grade.assignment
+            if checked := grade.digest and self.get(grade.digest):
+                return Assignment("", {stage.number: stage.slug for stage in checked.result.stages})
+        return None
 
     def replace_grades(self, grades: Iterable[Grade]) -> None:
         with self._database:
@@ -79,7 +113,7 @@ def open_store(path: Path) -> Iterator[Store]:
                 raise UsageError(f"{path} was written by a newer stagecheck. Upgrade, or use another --out.")
             database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {SCHEMA}")
             yield Store(database)
-    except (sqlite3.DatabaseError, zlib.error) as error:
+    except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
         if code == sqlite3.SQLITE_BUSY:
             raise UsageError(

@@ -7,9 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from checker.grade.job import Outcome
+from checker.course.layout import Course
 from checker.grade.overview import Remark
+from checker.grade.run import GradedClass
 from checker.grade.sheets import one_line
 
 SHOWN = 5  # under a heading; the page has the rest
@@ -17,12 +20,9 @@ LOG_SECONDS = 10
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+def show_progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     """A bar in a terminal. In a log, a line every so often."""
     if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
         columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
         with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
             task = bar.add_task(label, total=total)
@@ -40,26 +40,32 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     yield advance
 
 
-def summary(outcome: Outcome, out: Path) -> Iterator[str]:
-    overview = outcome.overview
+def heading(course: Course) -> str:
+    return one_line(f"Course: {course.settings.title} ({course.root})")
+
+
+def summary(graded: GradedClass, out: Path) -> Iterator[str]:
+    overview = graded.overview
     count = len(overview.rows)
-    title = f"{count} submission{'s' * (count != 1)}" + (f" from {outcome.system}" if outcome.system else "")
+    title = f"{count} submission{'s' * (count != 1)}" + (f" from {graded.system}" if graded.system else "")
     yield (
-        click.style(title, bold=True) + f": {count - outcome.reused} checked now, {outcome.reused} unchanged"
+        click.style(title, bold=True) + f": {count - graded.reused} checked now, {graded.reused} unchanged"
     )
     figures = [f"{number} {status}" for status, number in overview.statuses]
     if overview.scores:
         figures.append(f"median {overview.median:g} of {overview.rows[0].max_score}")
     yield " · ".join(figures)
-    for heading, remarks in [*overview.looks.items(), ("Moved since the last run", overview.moved)]:
+    for label, remarks in [*overview.looks.items(), ("Moved since the last run", overview.moved)]:
         if remarks:
-            yield f"\n{click.style(heading, fg='yellow')} ({len(remarks)})"
+            yield f"\n{click.style(label, fg='yellow')} ({len(remarks)})"
             yield from map(_line, remarks[:SHOWN])
             if len(remarks) > SHOWN:
                 yield f"  and {len(remarks) - SHOWN} more, in index.html"
     yield f"\nGrades     {out / 'grades.csv'}"
-    if outcome.filled:
-        yield f"Gradebook  {out / 'gradebook.csv'} ({one_line(outcome.filled)})"
+    if graded.filled:
+        yield f"Gradebook  {out / 'gradebook.csv'} ({one_line(graded.filled)})"
+    if graded.import_advice:
+        yield f"           {graded.import_advice}"
     yield f"Overview   {out / 'index.html'}"
     yield f"To return  {out / 'reports.zip'}"
 

@@ -76,7 +76,7 @@ def test_each_kind_of_submission_gets_a_row(room, name):
     assert len(list((room.out / "reports").iterdir())) == 16
 
 
-def test_canvas_takes_each_latest_file_under_its_own_name(room):
+def test_canvas_gives_each_file_its_own_name(room):
     files = {
         "byronada_11_900_main.py": MAIN,
         "byronada_11_901_model.py": room.wrong,
@@ -85,13 +85,26 @@ def test_canvas_takes_each_latest_file_under_its_own_name(room):
         "de_la_cruz_12_903_notes.txt": "",
         "LATE_anon_Xy3zQ_904_sums.py": room.right,
         "ngbo_13_text.html": "<p>sorry",
+        "ott_14_905_main-7.py": MAIN,
+        "ott_14_906_model-0b1f6c1e-7c55-4f0a-9d3e-52a6d1c07e44.py": room.right,
+        "poe_15_907_part-1.py": room.right,
+        "poe_15_908_part-2.py": "# my written answers",
+        "team_2_103_909_main.py": MAIN,
+        "team_2_103_910_model.py": room.right,
+        "team_3_104_911_sums.py": room.wrong,
     }
-    assert "4 submissions from Canvas" in room.grade(room.write("submissions.zip", files)).stdout
+    said = room.grade(room.write("submissions.zip", files)).stdout
+    assert "8 submissions from Canvas" in said
+    assert "only one member, so give the others this score (2)\n  - team_2: id 103\n" in said
     assert room.column("id", "late", "score") == {
         "byronada_LATE_11_1000_model-1.py": "11 yes 20",
         "de_la_cruz_12_902_hw_1_2_final.py": "12 no 15",
         "LATE_anon_Xy3zQ_904_sums.py": "Xy3zQ yes 20",
         "ngbo_13_text.html": "13 no 0",
+        "ott_14_906_model-0b1f6c1e-7c55-4f0a-9d3e-52a6d1c07e44.py": "14 no 20",
+        "poe_15_908_part-2.py": "15 no 20",
+        "team_2_103_910_model.py": "103 no 20",
+        "team_3_104_911_sums.py": "104 no 15",
     }
     assert returned(room) == [f"{name}.html" for name in room.rows()]
 
@@ -161,6 +174,8 @@ def test_what_is_no_class_is_named_and_nothing_is_written(room):
     [
         (["hw_1_2_a.py", "hw_1_3_b.py", "ada.py", "bo.py", "cy.py"], []),
         (["hw_2027_01_ada.py", "hw_2027_01_bo.py"], []),
+        (["hw_2027_11_ada.py", "hw_2027_11_bo.py"], []),
+        (["ada_2027_11_hw.py", "bo_2027_11_hw.py"], []),
         (["hw_1_2_ada.py", "hw_1_3_bo.py"], ["--ungrouped"]),
     ],
 )
@@ -182,6 +197,7 @@ PIECES = [
     ".csv",
     "_3_assignsubmission_file",
     ":",
+    "_attempt_2027-01-02-10-00-00",
 ]
 
 

@@ -1,0 +1,45 @@
+"""The course as it was when a run began. Grading uses a private copy, which no later edit can reach."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+
+import checker
+from checker.course.layout import Course, load_course
+from checker.errors import Fault
+
+
+class CourseBundle(Struct):
+    """All that a grader needs besides the submissions."""
+
+    origin: Path
+    files: dict[str, bytes]
+    stages: list[int]
+    sandbox: bool
+    private: list[Path]
+
+    @contextmanager
+    def unpacked(self, parent: str | None = None) -> Iterator[Course]:
+        with ExitStack() as stack:
+            try:
+                root = Path(tempfile.mkdtemp(prefix="course-", dir=parent))
+                stack.callback(shutil.rmtree, root, ignore_errors=True)
+                for name, content in self.files.items():
+                    (root / name).parent.mkdir(parents=True, exist_ok=True)
+                    (root / name).write_bytes(content)
+            except OSError as error:
+                raise Fault(f"Cannot copy the course to a temporary folder: {error}.") from None
+            yield load_course(root)
+
+
+def conditions(course: Course) -> dict[str, str]:
+    """What a stored result depends on. The checker's code can change while its version number does not."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(checker.__file__).parent.rglob("*.py"), key=Path.as_posix):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return course.versions() | {"stagecheck's code": digest.hexdigest()[:12]}

@@ -1,0 +1,184 @@
+"""One run of `grade`, from the download to the last file written."""
+
+import base64
+import hashlib
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from importlib.resources import files
+from pathlib import Path
+
+from msgspec import Struct
+
+from checker.course.layout import Course
+from checker.errors import Fault
+from checker.grade import doubts
+from checker.grade.bundle import CourseBundle, conditions
+from checker.grade.checking import Checking, Pool
+from checker.grade.cluster import Cluster
+from checker.grade.filling import fill, note_canvas_groups
+from checker.grade.gradebook import Gradebook, read_gradebook
+from checker.grade.local import Local
+from checker.grade.output import Output, report_names
+from checker.grade.overrides import Override, read_overrides
+from checker.grade.overview import Overview
+from checker.grade.rows import Row, grades_csv
+from checker.grade.source import Source, open_source
+from checker.grade.store import Assignment, Grade, Store, open_store
+from checker.posix.process import cores
+from checker.render.html import page
+
+# Given what is being done and how many steps it has, yields a function to call after each.
+ShowProgress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+
+
+class GradedClass(Struct):
+    overview: Overview
+    system: str
+    reused: int
+    filled: str  # what was done to the gradebook
+    import_advice: str
+
+
+class GradingRun(Struct, kw_only=True):
+    course: Course
+    stages: list[int]
+    source: Path
+    output: Output
+    gradebook: Path | None
+    column: str | None
+    jobs: int | None
+    cluster: str | None
+    sandbox: bool
+    regrade: bool
+    replace: bool
+    grouped: bool | None  # None to go by the names
+    show_progress: ShowProgress
+
+    def run(self) -> GradedClass:
+        """Read all that the instructor gave before checking anything, and write only when all is checked."""
+        output, root = self.output, self.course.root
+        inputs = [path for path in (self.source, self.gradebook) if path]
+        output.require_room(inputs)
+        private = [
+            root / "stages",
+            root / "solution",
+            root / "fixtures",
+            *inputs,
+            *output.written,
+            output.overrides,
+        ]
+        bundle = CourseBundle(root, self.course.files(), self.stages, self.sandbox, private)
+        left_out = [output.folder, root, *inputs[1:]]
+        with (
+            bundle.unpacked() as course,
+            open_source(self.source, course.settings.script, left_out, self.grouped is False) as source,
+        ):
+            overview = Overview([course.stage(number) for number in self.stages])
+            learners = {entry.learner for entry in source.entries}
+            book = read_gradebook(self.gradebook, self.column, learners) if self.gradebook else None
+            names = doubts.TaskNames(course, overview.stages)
+            if self.grouped is None:
+                doubts.require_one_reading(source, names, book)
+            doubts.require_right_course(source, names, self.course)
+            with open_store(output.store) as store:
+                return self._grade(bundle, course, source, book, store, overview)
+
+    def _grade(
+        self,
+        bundle: CourseBundle,
+        course: Course,
+        source: Source,
+        book: Gradebook | None,
+        store: Store,
+        overview: Overview,
+    ) -> GradedClass:
+        output, versions = self.output, conditions(course)
+        now = Assignment(course.settings.title, {stage.number: stage.slug for stage in overview.stages})
+        earlier = store.assignment() or now
+        doubts.require_same_assignment(earlier, now, course, self.replace)
+        overrides, unknown = read_overrides(output.overrides, source.entries, course, now, earlier)
+        for name in unknown:
+            overview.look(f"In {output.overrides.name}, but not among the submissions", name)
+
+        def start() -> Pool:
+            if self.cluster:
+                return Cluster(bundle, versions, self.cluster, self.jobs)
+            return Local(bundle, course, self.jobs or cores())
+
+        with self.show_progress("Checking", len(source.entries)) as advance:
+            checking = Checking(store, advance)
+            checking.run(
+                source, repr([sorted(versions.items()), self.stages, self.sandbox]), self.regrade, start
+            )
+        try:
+            self._write_reports(source, store, checking, overrides, overview)
+            filled = self._write_gradebook(book, overview)
+            self._write_class(source, course, overview)
+        except OSError as error:
+            raise Fault(
+                f"Cannot write to {output.folder}: {error}. The results are kept: run again."
+            ) from None
+        store.replace_grades(
+            Grade(row.entry.key, row.entry.name, row.report, row.digest, row.score, row.max_score, now)
+            for row in overview.rows
+        )
+        return GradedClass(overview, source.system, checking.reused, filled, book.advice if book else "")
+
+    def _write_reports(
+        self,
+        source: Source,
+        store: Store,
+        checking: Checking,
+        overrides: dict[str, list[Override]],
+        overview: Overview,
+    ) -> None:
+        earlier = store.grades()
+        max_score = sum(stage.points for stage in overview.stages)
+        names = report_names(source.entries)
+        self.output.remove_reports({grade.report for grade in earlier.values()} - set(names))
+        with self.show_progress("Writing reports", len(names)) as advance, self.output.returning() as archive:
+            for entry, name in zip(source.entries, names, strict=True):
+                key = entry.key
+                row = Row(entry=entry, report=name, max_score=max_score, overrides=overrides.get(key, []))
+                row.digest, row.fault = checking.digests.get(key), checking.faults.get(key, "")
+                if row.fault and key in earlier:
+                    row.digest = earlier[key].digest
+                checked = store.get(row.digest) if row.digest else None
+                if not checked or [stage.number for stage in checked.result.stages] != self.stages:
+                    checked = row.digest = None
+                result = checked.result if checked else None
+                row.mark(result)
+                overview.add(row, checked)
+                if store.damaged & {key, row.digest}:
+                    overview.look(f"Damaged in {self.output.store.name}, and written again", "", row)
+                self.output.write_report(row, result, archive)
+                advance()
+        overview.finish(earlier)
+
+    def _write_gradebook(self, book: Gradebook | None, overview: Overview) -> str:
+        path = self.output.gradebook
+        note_canvas_groups(book, overview.rows, overview.look)
+        if not book:
+            if path.exists():
+                overview.look(
+                    "Not brought up to date", f"{path.name} is an earlier run's. Give --gradebook again."
+                )
+            return ""
+        said = fill(book, overview.rows, overview.look)
+        self.output.write(path, book.sheet.encode())
+        return said
+
+    def _write_class(self, source: Source, course: Course, overview: Overview) -> None:
+        script = files("checker.render").joinpath("templates/class.js").read_text(encoding="utf-8")
+        index = page(
+            "class.html",
+            overview=overview,
+            title=course.settings.title,
+            source=self.source.name,
+            system=source.system,
+            versions=course.versions(),
+            script=script,
+            script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+        self.output.write(self.output.index, index.encode(errors="replace"))
+        self.output.write(self.output.grades, grades_csv(overview.rows, self.stages))
