@@ -36,7 +36,7 @@ def forget() -> None:
     _figures.clear()
 
 
-class Album:
+class FigureRecorder:
     """A PNG of each figure, as it was when last seen with something on it."""
 
     def __init__(self) -> None:

@@ -5,6 +5,7 @@ It is passed nothing but pipes, so no submission and no answer is ever in the me
 
 import contextlib
 import os
+import selectors
 import signal
 import socket
 import threading
@@ -12,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, NoReturn
 
-from checker.errors import Fault
+from checker.errors import WorkerKilled
 from checker.posix import process
 
 FORK = b"fork"
@@ -27,20 +28,28 @@ class Forks:
 
     def fork(self) -> tuple[int, IO[bytes], IO[bytes]]:
         """A new worker's process id, and the streams to and from it."""
-        (its_input, requests), (replies, its_output) = os.pipe(), os.pipe()
-        try:
-            pid = self._request(FORK, [its_input, its_output])
-        finally:
-            os.close(its_input)
-            os.close(its_output)
-        return pid, os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        (its_input, requests), (replies, its_output) = _pipe(), _pipe()
+        with its_input, its_output:
+            pid = self._request(FORK, [its_input.fileno(), its_output.fileno()])
+        if pid < 0:
+            raise OSError(-pid, os.strerror(-pid))
+        return pid, requests, replies
 
     def end(self, pid: int) -> int:
         """Kill a worker and all that it started, and return its exit code."""
         return self._request(b"%d" % pid, [])
 
+    def is_open(self) -> bool:
+        """Whether the server is still there. Between requests, only its end makes the socket readable."""
+        with self.lock, selectors.PollSelector() as selector:
+            if self.socket.fileno() < 0:
+                return False
+            selector.register(self.socket, selectors.EVENT_READ)
+            return not selector.select(0)
+
     def close(self) -> None:
-        self.socket.shutdown(socket.SHUT_RDWR)
+        with contextlib.suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)
         self.socket.close()
 
     def _request(self, message: bytes, descriptors: list[int]) -> int:
@@ -49,7 +58,7 @@ class Forks:
                 socket.send_fds(self.socket, [message], descriptors)
                 return int(self.socket.recv(32))
             except (OSError, ValueError):
-                raise Fault("The process that starts workers has ended.") from None
+                raise WorkerKilled("The process that starts workers has ended.") from None
 
 
 def serve(control: int, work: Callable[[IO[bytes], IO[bytes]], object], folder: Path) -> NoReturn:
@@ -61,8 +70,11 @@ def serve(control: int, work: Callable[[IO[bytes], IO[bytes]], object], folder: 
         while (request := socket.recv_fds(judge, 32, 2))[0]:
             message, descriptors = request[:2]
             if message == FORK:
-                reply = os.fork() or _become_worker(judge, descriptors, work)
-                workers.add(reply)
+                try:
+                    reply = os.fork() or _become_worker(judge, descriptors, work)
+                    workers.add(reply)
+                except OSError as error:
+                    reply = -(error.errno or 1)
                 for descriptor in descriptors:
                     os.close(descriptor)
             else:
@@ -75,6 +87,11 @@ def serve(control: int, work: Callable[[IO[bytes], IO[bytes]], object], folder: 
     _kill_orphans(set())
     process.remove_tree(folder)
     os._exit(0)
+
+
+def _pipe() -> tuple[IO[bytes], IO[bytes]]:
+    reading, writing = os.pipe()
+    return os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
 
 
 def _become_worker(

@@ -6,15 +6,14 @@ import resource
 import secrets
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-MAX_TASKS = 64  # processes and threads at one time
-MAX_OPEN_FILES = 256
+from checker.posix.process import MAX_OPEN_FILES, MAX_TASKS
 
 # From linux/prctl.h, capability.h, securebits.h and sched.h.
 _SET_PDEATHSIG, _GET_PDEATHSIG, _SET_DUMPABLE, _SET_SECUREBITS = 1, 2, 4, 28
-_SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS, _CAP_AMBIENT, _AMBIENT_RAISE = 36, 38, 47, 2
+_SET_NO_NEW_PRIVS, _CAP_AMBIENT, _AMBIENT_RAISE = 38, 47, 2
 _CHOWN, _DAC_OVERRIDE, _KILL, _SETGID, _SETUID, _SETPCAP = 0, 1, 5, 6, 7, 8
 _CAPABILITY_VERSION, _NO_SETUID_FIXUP, _CLONE_NEWUSER = 0x20080522, 1 << 2, 0x10000000
 
@@ -48,8 +47,6 @@ def drop(users: range, scratch: Path, *, keep_file_access: bool) -> None:
 
     `keep_file_access` is for when Landlock guards the files: Python may be installed under /root.
     """
-    with suppress(OSError):  # if the machine runs out of memory, the worker goes before the judge
-        Path("/proc/self/oom_score_adj").write_text("1000")
     parent_death = ctypes.c_int()
     prctl(_GET_PDEATHSIG, ctypes.addressof(parent_death))
 
@@ -61,19 +58,18 @@ def drop(users: range, scratch: Path, *, keep_file_access: bool) -> None:
         others = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
     _limit(resource.RLIMIT_NPROC, others + MAX_TASKS)
     _limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
-    for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
-        _limit(kind)
+    _limit(resource.RLIMIT_FSIZE)
     for kind in (resource.RLIMIT_CORE, resource.RLIMIT_NICE, resource.RLIMIT_RTPRIO):
         _limit(kind, 0)
     # Address space that is only read is not data, but it costs page tables.
-    _limit(resource.RLIMIT_AS, min(resource.getrlimit(resource.RLIMIT_DATA)[0], 1 << 40) + (32 << 30))
+    _, data = resource.getrlimit(resource.RLIMIT_DATA)
+    _limit(resource.RLIMIT_AS, (1 << 40 if data == resource.RLIM_INFINITY else data) + (32 << 30))
 
     kept = 1 << _DAC_OVERRIDE if users and keep_file_access else 0
     _set_capabilities(kept, kept, kept)
     if kept:
         prctl(_CAP_AMBIENT, _AMBIENT_RAISE, _DAC_OVERRIDE)  # for a child Python too
     prctl(_SET_NO_NEW_PRIVS, 1)
-    prctl(_SET_CHILD_SUBREAPER, 1)  # orphans stay in the tree that is being measured
     # A change of user resets these two.
     prctl(_SET_DUMPABLE, 1)
     prctl(_SET_PDEATHSIG, parent_death.value)

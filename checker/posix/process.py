@@ -12,6 +12,14 @@ from pathlib import Path
 if sys.platform != "win32":
     import resource
 
+    # How the out-of-memory killer, an administrator or a shutdown ends or stops a process.
+    OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGSTOP)
+else:
+    OUTSIDE_SIGNALS = ()
+
+MAX_TASKS = 64  # processes and threads at one time
+MAX_OPEN_FILES = 256
+
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -21,22 +29,42 @@ def can_fork() -> bool:
     return sys.platform == "linux" and not os.environ.get("STAGECHECK_SPAWN")
 
 
-def limit(memory: int, file_size: int) -> None:
-    """Limit this process, in bytes. The judge also measures both, for systems that ignore these."""
+def limit(file_size: int) -> None:
+    """Limit this process's files. The judge also measures them, for systems that ignore this."""
     if sys.platform == "win32":
         return
-    limits = {resource.RLIMIT_FSIZE: file_size, resource.RLIMIT_CORE: 0}
-    if sys.platform == "linux":
-        # Some allocators reserve gigabytes that they never touch, and those count against this limit.
-        _, resident, _, _, _, data, _ = map(int, Path("/proc/self/statm").read_bytes().split())
-        limits[resource.RLIMIT_DATA] = memory + max(data - resident, 0) * resource.getpagesize()
-        # Where the machine has less than the limit, the kernel should kill this process and not the judge.
-        with contextlib.suppress(OSError):
-            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
-    for kind, most in limits.items():
-        _, ceiling = resource.getrlimit(kind)
-        most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
-        resource.setrlimit(kind, (most, most))
+    set_limit(resource.RLIMIT_FSIZE, file_size)
+    set_limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
+    set_limit(resource.RLIMIT_CORE, 0)
+    # If the machine runs out of memory, Linux should kill this process and not the judge.
+    with contextlib.suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+
+
+def set_limit(kind: int, most: int, spare: int = 0) -> None:
+    """Set a resource limit, which this process can later raise by no more than `spare`."""
+    _, ceiling = resource.getrlimit(kind)
+    hard = most + spare if ceiling == resource.RLIM_INFINITY else min(most + spare, ceiling)
+    resource.setrlimit(kind, (min(most, hard), hard))
+
+
+def resident(pid: int) -> int:
+    """The bytes of memory that a process has now, or 0 once it has gone."""
+    with contextlib.suppress(Exception):
+        if sys.platform == "linux":  # a quick check never imports psutil
+            return int(Path(f"/proc/{pid}/statm").read_bytes().split()[1]) * resource.getpagesize()
+        import psutil
+
+        return int(psutil.Process(pid).memory_info().rss)
+    return 0
+
+
+def reset_signals() -> None:
+    """Whatever started the judge may have blocked or ignored signals, and a new process inherits that."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGALRM):
+            signal.signal(number, signal.SIG_DFL)
 
 
 def adopt_orphans() -> None:

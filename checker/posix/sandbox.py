@@ -48,6 +48,7 @@ class Sandbox:
         self._readable = files.readable(self._private) if self._landlock else []
         self._users = privileges.spare_users()
         self._filter = syscalls.compile_filter()
+        self._signal_filter = syscalls.compile_signal_filter(self._landlock >= files.SCOPES_SIGNALS)
 
     def enter(self, scratch: Path) -> None:
         """Confine this process and all that it starts, for good. It may write only in `scratch`."""
@@ -60,8 +61,7 @@ class Sandbox:
             files.confine(self._readable, scratch)
         else:
             self._trust_permissions(scratch)
-        if self._landlock < files.SCOPES_SIGNALS:
-            syscalls.signal_only(os.getpid())
+        syscalls.load_for_this_process(self._signal_filter)
         syscalls.load(self._filter)
 
     def _trust_permissions(self, scratch: Path) -> None:

@@ -10,14 +10,16 @@ import fcntl
 import mmap
 import os
 import socket
+import struct
 import tempfile
 import termios
 from collections.abc import Iterator
 
 import pyseccomp
-from pyseccomp import ALLOW, ERRNO, MASKED_EQ, NE, Arg, SyscallFilter
+from pyseccomp import ALLOW, ERRNO, KILL_PROCESS, MASKED_EQ, NE, Arg, SyscallFilter
 
 from checker.posix.privileges import prctl
+from checker.posix.process import OUTSIDE_SIGNALS
 
 # Files are Landlock's concern, and so are signals. No call here makes a link or a device.
 _ALLOWED = """
@@ -46,6 +48,8 @@ _UNSUPPORTED = "listxattr llistxattr flistxattr"
 
 # ENOSYS would do, but "not permitted" tells a learner more.
 _FORBIDDEN = "socket connect bind symlink symlinkat link linkat fallocate"
+
+_WORKER = 0x7A5B_3C1D  # stands for the worker's process id in a compiled filter
 
 _SET_SECCOMP, _MODE_FILTER, _SET_NAME, _GET_NAME = 22, 2, 15, 16
 _NEW_NAMESPACE, _CLONE_FILES, _CLONE_PARENT, _CLONE_THREAD = 0x7E02_0000, 0x400, 0x8000, 0x10000
@@ -79,10 +83,30 @@ def compile_filter() -> bytes:
         rules.add_rule(ALLOW, name, *conditions)
     # Setting a file's times is ignored too. Setting them to now fails, or Path.touch would make no file.
     rules.add_rule(ERRNO(0), "utimensat", Arg(2, NE, 0))
-    with tempfile.TemporaryFile() as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    return _compiled(rules)
+
+
+def compile_signal_filter(confined: bool) -> bytes:
+    """The rules on signals, for `load_for_this_process`. `confined` says whether Landlock confines signals.
+
+    Where it does not, a worker can signal only itself, and so cannot stop its own children.
+    """
+    rules = SyscallFilter(ALLOW)
+    for name, position, targets in (("kill", 1, (_WORKER, -_WORKER, 0, -1)), ("tgkill", 2, (_WORKER,))):
+        if not confined:
+            rules.add_rule(ERRNO(errno.EPERM), name, Arg(0, NE, _WORKER))
+        # The judge blames these signals on the machine, so a process that sends one to its worker is ended instead.
+        for target in targets if confined else [_WORKER]:
+            for number in OUTSIDE_SIGNALS:
+                rules.add_rule(KILL_PROCESS, name, _equal(0, target & 0xFFFF_FFFF), _equal(position, number))
+    return _compiled(rules)
+
+
+def load_for_this_process(compiled: bytes) -> None:
+    """Put this process's id into a filter, which is far quicker than compiling one for each worker."""
+    for sign in (1, -1):
+        compiled = compiled.replace(struct.pack("i", sign * _WORKER), struct.pack("i", sign * os.getpid()))
+    load(compiled)
 
 
 def load(compiled: bytes) -> None:
@@ -90,29 +114,29 @@ def load(compiled: bytes) -> None:
     prctl(_SET_SECCOMP, _MODE_FILTER, ctypes.addressof(program))
 
 
-def signal_only(pid: int) -> None:
-    """For kernels whose Landlock does not confine signals. A worker then cannot stop its own children."""
-    rules = SyscallFilter(ALLOW)
-    for name in ("kill", "tgkill"):
-        rules.add_rule(ERRNO(errno.EPERM), name, Arg(0, NE, pid))
-    rules.load()
+def _compiled(rules: SyscallFilter) -> bytes:
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
+def _equal(position: int, value: int, mask: int = 0xFFFF_FFFF) -> Arg:
+    return Arg(position, MASKED_EQ, mask, value)
 
 
 def _allowed_if() -> Iterator[tuple[str, list[Arg]]]:
-    def equal(position: int, value: int, mask: int = 0xFFFF_FFFF) -> Arg:
-        return Arg(position, MASKED_EQ, mask, value)
-
     def without(position: int, bits: int) -> Arg:
-        return equal(position, 0, bits)
+        return _equal(position, 0, bits)
 
     # Before Linux 6.2, Landlock lets a file that is opened only for reading be truncated.
     for name, flags in (("open", 1), ("openat", 2)):
         yield name, [without(flags, os.O_TRUNC)]
         for mode in (os.O_WRONLY, os.O_RDWR):
-            yield name, [equal(flags, mode, os.O_ACCMODE)]
+            yield name, [_equal(flags, mode, os.O_ACCMODE)]
     # The judge must be able to list a folder to measure it.
-    yield "mkdir", [equal(1, 0o700, 0o700)]
-    yield "mkdirat", [equal(2, 0o700, 0o700)]
+    yield "mkdir", [_equal(1, 0o700, 0o700)]
+    yield "mkdirat", [_equal(2, 0o700, 0o700)]
     yield "umask", [without(0, 0o700)]
     # Shared anonymous memory counts against no limit.
     yield "mmap", [without(3, mmap.MAP_SHARED)]
@@ -120,17 +144,17 @@ def _allowed_if() -> Iterator[tuple[str, list[Arg]]]:
     # A process, or a thread that shares its descriptors. Either way, one that the judge will find.
     escapes = _NEW_NAMESPACE | _CLONE_PARENT
     yield "clone", [without(0, escapes | _CLONE_THREAD)]
-    yield "clone", [equal(0, _CLONE_FILES, escapes | _CLONE_FILES)]
+    yield "clone", [_equal(0, _CLONE_FILES, escapes | _CLONE_FILES)]
     # asyncio needs a pair. One of streams, unlike one of datagrams, can reach no other address.
-    yield "socketpair", [equal(0, socket.AF_UNIX), equal(1, socket.SOCK_STREAM, 0xF)]
+    yield "socketpair", [_equal(0, socket.AF_UNIX), _equal(1, socket.SOCK_STREAM, 0xF)]
     # On itself only.
-    yield "prlimit64", [equal(0, 0)]
-    yield "sched_setaffinity", [equal(0, 0)]
-    yield "setpriority", [equal(0, os.PRIO_PROCESS), equal(1, 0)]
+    yield "prlimit64", [_equal(0, 0)]
+    yield "sched_setaffinity", [_equal(0, 0)]
+    yield "setpriority", [_equal(0, os.PRIO_PROCESS), _equal(1, 0)]
     for option in (_SET_NAME, _GET_NAME):
-        yield "prctl", [equal(0, option)]
+        yield "prctl", [_equal(0, option)]
     # Other requests signal a process, type into a terminal or change a file's attributes.
     for request in "DUPFD DUPFD_CLOEXEC GETFD SETFD GETFL SETFL GETLK SETLK SETLKW".split():  # noqa: SIM905
-        yield "fcntl", [equal(1, getattr(fcntl, f"F_{request}"))]
+        yield "fcntl", [_equal(1, getattr(fcntl, f"F_{request}"))]
     for request in ("TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX"):
-        yield "ioctl", [equal(1, getattr(termios, request))]
+        yield "ioctl", [_equal(1, getattr(termios, request))]

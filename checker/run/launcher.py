@@ -1,17 +1,20 @@
 """Start worker processes: forked from a clean server on Linux, spawned one by one elsewhere."""
 
+import contextlib
 import os
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
 import msgspec
 
 from checker.course.layout import PACKAGE_PARENT, SHIPPED, Course
-from checker.errors import UsageError
+from checker.errors import Fault, UsageError
 from checker.posix import process
 from checker.submission.model import Submission
 from checker.worker.messages import Start
@@ -70,10 +73,52 @@ class Launcher:
         self.private = _private(course, private) if sandbox else None
         self.server: subprocess.Popen[bytes] | None = None
         self.used = False
+        self.lock = threading.Lock()
 
     def __enter__(self) -> Self:
-        self.folder = Path(tempfile.mkdtemp(prefix="stagecheck-")).resolve()
-        self.let_through(self.folder)
+        try:
+            self._open()
+        except OSError as error:
+            raise Fault(f"Workers cannot be started on this machine: {error}") from None
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._close()
+
+    @cached_property
+    def examples(self) -> dict[str, bytes]:
+        """The course's example files, which every script finds beside it."""
+        fixtures, patterns = self.course.root / "fixtures", self.course.settings.examples
+        return {path.name: path.read_bytes() for each in patterns for path in sorted(fixtures.glob(each))}
+
+    def new_folder(self) -> Path:
+        """A folder for one worker. If the server was killed, or a cleaner took our folder, both are replaced."""
+        with self.lock:
+            if (self.server and not self.forks.is_open()) or not self.folder.exists():
+                self._close()
+                self._open()
+            return self._let_through(tempfile.mkdtemp(dir=self.folder))
+
+    def start(self) -> Process:
+        self.used = True
+        if self.server:
+            forks = self.forks
+            pid, requests, replies = forks.fork()
+            return Process(pid, requests, replies, lambda: forks.end(pid))
+        worker = self._interpreter(None, subprocess.PIPE)
+        assert worker.stdin
+        assert worker.stdout
+        return Process(worker.pid, worker.stdin, worker.stdout, lambda: _end_spawned(worker))
+
+    def complaint(self) -> str:
+        """The last thing that an interpreter said before it failed to start."""
+        try:
+            return "".join((self.folder / "log").read_text(errors="replace").strip().splitlines()[-1:])
+        except OSError:
+            return ""
+
+    def _open(self) -> None:
+        self.folder = self._let_through(tempfile.mkdtemp(prefix="stagecheck-"))
         if process.can_fork():
             from checker.posix.forks import Forks
 
@@ -81,9 +126,8 @@ class Launcher:
             with self.forks.far_end as far_end:
                 control = far_end.fileno()
                 self.server = self._interpreter(control, subprocess.DEVNULL, pass_fds=[control])
-        return self
 
-    def __exit__(self, *exception: object) -> None:
+    def _close(self) -> None:
         if self.server:
             self.forks.close()
             if not self.used:
@@ -91,24 +135,12 @@ class Launcher:
             self.server.wait()
         process.remove_tree(self.folder)
 
-    def start(self) -> Process:
-        self.used = True
-        if self.server:
-            pid, requests, replies = self.forks.fork()
-            return Process(pid, requests, replies, lambda: self.forks.end(pid))
-        worker = self._interpreter(None, subprocess.PIPE)
-        assert worker.stdin
-        assert worker.stdout
-        return Process(worker.pid, worker.stdin, worker.stdout, lambda: _end_spawned(worker))
-
-    def let_through(self, folder: Path) -> None:
-        """A sandboxed worker may be another user, who must pass through `folder` to reach its own."""
+    def _let_through(self, name: str) -> Path:
+        """A sandboxed worker may be another user, who must pass through this folder to reach its own."""
+        folder = Path(name).resolve()
         if self.private is not None:
             folder.chmod(0o711)
-
-    def complaint(self) -> str:
-        """The last thing that an interpreter said before it failed to start."""
-        return "".join((self.folder / "log").read_text(errors="replace").strip().splitlines()[-1:])
+        return folder
 
     def _interpreter(self, control: int | None, streams: int, **options: Any) -> "subprocess.Popen[bytes]":
         start = Start(
@@ -153,8 +185,6 @@ def _private(course: Course, others: Sequence[Path]) -> list[str]:
 
 
 def _end_spawned(worker: "subprocess.Popen[bytes]") -> int:
-    import contextlib
-
     import psutil
 
     with contextlib.suppress(psutil.Error):

@@ -1,6 +1,7 @@
 """Measure a worker from outside, where the learner's code cannot interfere."""
 
 import contextlib
+import errno
 import itertools
 import os
 import sys
@@ -10,12 +11,15 @@ from pathlib import Path
 import psutil
 
 from checker.course.settings import Limits
-from checker.posix.process import descendants
-from checker.submission.files import MAX_BYTES, MAX_FILES
-from checker.worker.clock import LONGEST_WAIT, overrun
+from checker.errors import WorkerKilled
+from checker.posix.process import MAX_TASKS, descendants
+from checker.submission.files import MAX_FILES
+from checker.worker.clock import LONGEST_WAIT, Stopwatch, overrun
 from checker.worker.messages import TroubleKind
 
-MAX_PROCESSES = 64
+# Room for libraries that are imported late. It also lets the worker's own limit, which is exact, be met first.
+MEMORY_MARGIN = 256 << 20
+DISK_MARGIN = 50 << 20
 
 # A worker that only sleeps uses less than this in the longest wait.
 COMPUTING_SECONDS = 0.3
@@ -27,27 +31,36 @@ THOROUGH_EVERY = 5
 class Meter:
     """Counts from when it is made, over the worker and all its descendants."""
 
-    def __init__(self, pid: int, folder: Path, limits: Limits) -> None:
+    def __init__(self, pid: int, folder: Path, limits: Limits, given_memory: int, given_disk: int) -> None:
+        """What the worker was given before the learner's code ran counts against no limit."""
         self.pid = pid
         self.folder = folder
         self.limits = limits
-        self.started = time.monotonic()
+        self.most_memory = given_memory + (limits.memory_mb << 20) + MEMORY_MARGIN
+        self.most_disk = given_disk + (limits.output_mb << 20) + DISK_MARGIN
+        self.running, self.stopped = Stopwatch(), Stopwatch()
         self.cpu_at_start: float | None = None
-        self.last_computing = (self.started, 0.0)
+        self.last_computing = (0.0, 0.0)
         self.measures = itertools.count()
 
     def excess(self, seconds: float) -> TroubleKind | None:
         """Which limit the worker is past, if any."""
         try:
             worker = psutil.Process(self.pid)
-            if worker.status() == psutil.STATUS_ZOMBIE:
+            if (status := worker.status()) == psutil.STATUS_ZOMBIE:
                 return "died"
             cpu, memory = sum(worker.cpu_times()[:4]), worker.memory_info().rss
         except psutil.NoSuchProcess:
             return "died"
-        pids = descendants(self.pid, MAX_PROCESSES + 1)
-        if len(pids) > MAX_PROCESSES:
+        elapsed = self.running.read(counting=status != psutil.STATUS_STOPPED)
+        if self.stopped.read(counting=status == psutil.STATUS_STOPPED) > LONGEST_WAIT:
+            raise WorkerKilled("Something outside the check suspended a worker, and did not let it continue.")
+        pids = descendants(self.pid, MAX_TASKS + 1)
+        if len(pids) > MAX_TASKS:
             return "processes"
+        if pids:
+            with contextlib.suppress(psutil.Error, OSError):
+                memory = _own_memory(worker)
         for pid in pids:
             with contextlib.suppress(psutil.Error, OSError):
                 child = psutil.Process(pid)
@@ -57,17 +70,15 @@ class Meter:
                 memory += _own_memory(child)
         if self.cpu_at_start is None:
             self.cpu_at_start = cpu
-        # With a margin, so that the worker's own limit, which gives the better message, is met first.
-        if memory > 1.1 * (self.limits.memory_mb << 20):
+        if memory > self.most_memory:
             return "memory"
-        room = (self.limits.output_mb << 20) + MAX_BYTES - self._unlinked([self.pid, *pids])
-        if _fuller_than(self.folder, room):
+        if fuller_than(self.folder, self.most_disk - self._unlinked([self.pid, *pids])):
             return "output"
         if cpu > self.last_computing[1] + COMPUTING_SECONDS:
-            self.last_computing = (time.monotonic(), cpu)
-        if time.monotonic() - self.last_computing[0] > LONGEST_WAIT:
+            self.last_computing = (elapsed, cpu)
+        if elapsed - self.last_computing[0] > LONGEST_WAIT:
             return "waiting"
-        return overrun(seconds, cpu - self.cpu_at_start, time.monotonic() - self.started)
+        return overrun(seconds, cpu - self.cpu_at_start, elapsed)
 
     def _unlinked(self, pids: list[int]) -> int:
         if sys.platform != "linux" or next(self.measures) % THOROUGH_EVERY:
@@ -80,8 +91,19 @@ class Meter:
         return sum(sizes.values())
 
 
+def ends_by_itself(pid: int) -> bool:
+    """Whether a worker whose pipe has closed is ending. It may only have closed the pipe."""
+    waited = Stopwatch()
+    with contextlib.suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            if waited.read() > 1:
+                return False
+            time.sleep(0.005)
+    return True
+
+
 def _own_memory(child: psutil.Process) -> int:
-    """A forked child shares most of its pages with the worker."""
+    """A worker and its forked children share most of their pages."""
     try:
         if sys.platform != "linux":
             return int(child.memory_full_info().uss)
@@ -93,7 +115,7 @@ def _own_memory(child: psutil.Process) -> int:
         return int(child.memory_info().rss)
 
 
-def _fuller_than(folder: Path, room: int) -> bool:
+def fuller_than(folder: Path, room: int) -> bool:
     folders, entries = [str(folder)], 0
     while folders and room >= 0 and entries <= 5 * MAX_FILES:
         try:
@@ -104,6 +126,8 @@ def _fuller_than(folder: Path, room: int) -> bool:
                     folders.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):
             continue
-        except OSError:
+        except OSError as error:
+            if error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO):
+                raise  # the machine's trouble
             return True  # a folder that cannot be measured could hide anything
     return room < 0 or entries > 5 * MAX_FILES

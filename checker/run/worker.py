@@ -1,31 +1,38 @@
 """One worker, as the judge sees it: a process that may answer, overstep, lie or die."""
 
 import contextlib
+import errno
 import math
 import os
 import queue
 import re
+import shutil
 import signal
+import sys
 import tempfile
 import threading
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from checker.errors import Cancelled, Fault
+from checker.errors import Cancelled, Fault, WorkerKilled
 from checker.posix import process
 from checker.run.launcher import Launcher
 from checker.submission.model import Submission
 from checker.worker.messages import MAX_BYTES, Frame, Job, Ready, Trouble, TroubleKind, receive, send
+
+if TYPE_CHECKING:
+    from checker.run.usage import Meter
 
 TICK = 0.02
 TICKS_PER_MEASURE = 5
 START_SECONDS = 120  # for a first import of the libraries, with no bytecode cached
 
 STACK_LINE = re.compile(r'  File "(.*)", line (\d+) in (.*)')
+NO_SPACE = re.compile(rb"\[Errno (%d|%d)\]" % (errno.ENOSPC, errno.EDQUOT))
 
 T = TypeVar("T")
 
@@ -40,20 +47,23 @@ class Worker:
         self.launcher = launcher
         self.submission = submission
         self.cancelled = cancelled
-        self.folder = Path(tempfile.mkdtemp(dir=launcher.folder))
-        launcher.let_through(self.folder)
-        self.output = self.folder / "output"
-        for name, content in submission.files.items():
-            path = self.folder / "work" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        self.process = launcher.start()
+        self.limits = launcher.course.settings.limits
         self.exit_code: int | None = None
         self.idle_excess: TroubleKind | None = None
         self.inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.wanted: queue.SimpleQueue[Struct | bool] = queue.SimpleQueue()  # a request, or whether to listen
-        # A thread, because Windows cannot wait on a pipe with a time limit.
-        threading.Thread(target=self._read, daemon=True).start()
+        self.begun = False
+        self.given_memory = sys.maxsize  # until it has loaded its libraries
+        with _machine_errors(), contextlib.ExitStack() as undo:
+            self.folder = launcher.new_folder()
+            undo.callback(process.remove_tree, self.folder)
+            self.output = self.folder / "output"
+            self.given_disk = self._write_files()
+            self.process = launcher.start()
+            undo.callback(self.end)
+            # A thread, because Windows cannot wait on a pipe with a time limit.
+            threading.Thread(target=self._read, daemon=True).start()
+            undo.pop_all()
 
     def begin(self, job: Job) -> None:
         try:
@@ -62,17 +72,26 @@ class Worker:
             fault = f"A worker could not start ({ended.trouble.kind} {ended.trouble.text}). {self.launcher.complaint()}"
         if fault:
             raise Fault(fault)
+        self.begun, self.given_memory = True, process.resident(self.process.pid)
 
     def exchange(self, request: Struct | None, reply: type[T], seconds: float) -> T:
-        """Send a request, if any, and wait for the reply. Raises Ended, with the worker gone, if none comes."""
+        """Send a request, if any, and wait for the reply. Raises Ended, with the worker gone, if none comes.
+
+        Raises WorkerKilled if the machine is to blame, even where there is a reply.
+        """
         self.wanted.put(request or True)
-        body = self._wait(seconds)
-        if body is None:
-            raise self._ended("died")
-        try:
-            return msgspec.json.decode(body, type=reply)
-        except (ValueError, msgspec.DecodeError, RecursionError):
-            raise self._ended("died") from None
+        with _machine_errors():
+            body = self._wait(seconds)
+            if body is None:
+                from checker.run.usage import ends_by_itself
+
+                raise self._ended("died", by_itself=ends_by_itself(self.process.pid))
+            if self.begun:
+                self._require_scratch(complained=bool(NO_SPACE.search(body)))
+            try:
+                return msgspec.json.decode(body, type=reply)
+            except (ValueError, msgspec.DecodeError, RecursionError):
+                raise self._ended("died") from None
 
     def end(self) -> None:
         if self.exit_code is None:
@@ -85,10 +104,27 @@ class Worker:
                     self.process.requests.close()
 
     def close(self) -> None:
-        try:
+        with contextlib.suppress(WorkerKilled):  # the server has gone, and the worker with it
             self.end()
-        finally:
-            process.remove_tree(self.folder)
+        process.remove_tree(self.folder)
+
+    def _write_files(self) -> int:
+        """Write the submission's files and the course's examples. Returns their size."""
+        files = dict(self.submission.files)
+        for name, content in self.launcher.examples.items():
+            beside = (PurePosixPath(self.submission.script).parent / name).as_posix()
+            if not any(f"{own}/".startswith(f"{beside}/") for own in self.submission.files):
+                files = {beside: content} | files  # first, for file systems that ignore case
+        for name, content in files.items():
+            path = self.folder / "work" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return sum(map(len, files.values()))
+
+    def _meter(self) -> "Meter":
+        from checker.run.usage import Meter  # most replies come before it is needed
+
+        return Meter(self.process.pid, self.folder, self.limits, self.given_memory, self.given_disk)
 
     def _read(self) -> None:
         # One message for each request, so that a flood of them fills no memory here.
@@ -105,25 +141,21 @@ class Worker:
         while self.launcher.private is not None and not self.idle_excess:
             with contextlib.suppress(queue.Empty):
                 return self.wanted.get(timeout=TICK * TICKS_PER_MEASURE)
-            from checker.run.usage import Meter
-
-            kind = Meter(self.process.pid, self.folder, self.launcher.course.settings.limits).excess(math.inf)
-            if kind and self.exit_code is None:
-                self.idle_excess = kind
-                process.kill_group(self.process.pid)
+            with contextlib.suppress(OSError):
+                if (kind := self._meter().excess(math.inf)) not in (None, "died") and self.exit_code is None:
+                    self.idle_excess = kind
+                    process.kill_group(self.process.pid)
         return self.wanted.get()
 
     def _wait(self, seconds: float) -> bytes | None:
-        meter: Any = None
+        meter = None
         while True:
             for _ in range(TICKS_PER_MEASURE):
                 if self.cancelled():
                     raise Cancelled
                 with contextlib.suppress(queue.Empty):
                     return self.inbox.get(timeout=TICK)
-            from checker.run.usage import Meter  # most replies come before it is needed
-
-            meter = meter or Meter(self.process.pid, self.folder, self.launcher.course.settings.limits)
+            meter = meter or self._meter()
             if kind := meter.excess(seconds):
                 if kind != "died":
                     process.abort(self.process.pid)
@@ -131,15 +163,35 @@ class Worker:
                     last_words = self.inbox.get(timeout=0.5)
                     if kind == "died":
                         return last_words  # it may have replied just before it died
-                raise self._ended(kind, f"{seconds:g}")
+                raise self._ended(kind, f"{seconds:g}", by_itself=kind == "died")
 
-    def _ended(self, kind: TroubleKind, text: str = "") -> Ended:
+    def _ended(self, kind: TroubleKind, text: str = "", by_itself: bool = False) -> Ended:
+        """`by_itself` says that the worker was gone before we ended it, so that its exit code is not our doing."""
         self.end()
-        kind = self.idle_excess or kind
+        kind, code = self.idle_excess or kind, self.exit_code or 0
+        if kind == "died" and by_itself and -code in process.OUTSIDE_SIGNALS:
+            raise WorkerKilled(
+                f"Something outside the check ended a worker with {signal.Signals(-code).name}. "
+                f"If the machine ran out of memory: each worker may use {self.limits.memory_mb} MB."
+            )
+        if self.begun:
+            self._require_scratch(complained=code == errno.ENOSPC)
         if kind == "died":
-            code = self.exit_code or 0
             text = (signal.strsignal(-code) or f"signal {-code}") if code < 0 else f"exit code {code}"
         return Ended(Trouble(kind, text, frames=self._last_frames()))
+
+    def _require_scratch(self, complained: bool) -> None:
+        """Raise WorkerKilled if the worker's folder failed it. A complaint can be forged, so the disk must agree."""
+        if not self.output.exists():
+            raise WorkerKilled(f"Something deleted files in {self.folder.parent} during the check.")
+        allowed, disk = self.limits.output_mb << 20, shutil.disk_usage(self.folder)
+        # Since a complaint, this worker or another may have deleted what filled the disk.
+        low = disk.total > 0 and disk.free < (2 * allowed if complained else 1)
+        if low or (complained and not _can_write(self.folder)):
+            from checker.run.usage import fuller_than
+
+            if not fuller_than(self.folder, self.given_disk + allowed - 1):
+                raise WorkerKilled(_disk_is_full())
 
     def _last_frames(self) -> list[Frame]:
         """The learner's frames, from the stack that a dying worker writes down."""
@@ -155,6 +207,28 @@ class Worker:
         return [
             Frame(files[file], int(line[:9]), name) for file, line, name in reversed(found) if file in files
         ]
+
+
+@contextlib.contextmanager
+def _machine_errors() -> Iterator[None]:
+    """The machine may run out of disk, descriptors, processes or threads. That is never the learner's doing."""
+    try:
+        yield
+    except (OSError, RuntimeError) as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            raise WorkerKilled(_disk_is_full()) from None
+        raise WorkerKilled(f"This machine could not run a worker: {error}") from None
+
+
+def _can_write(folder: Path) -> bool:
+    """Free space says nothing of a quota, or of a limit on the number of files."""
+    with contextlib.suppress(OSError), tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+        return file.write(bytes(2**16)) == 2**16
+    return False
+
+
+def _disk_is_full() -> str:
+    return f"The disk that holds {tempfile.gettempdir()} is full. Free some space, or set TMPDIR to another folder."
 
 
 def _escaped(name: str) -> str:

@@ -14,6 +14,7 @@ from checker.worker.trouble import Stop
 
 TICK = 0.05
 LONGEST_WAIT = 40
+LONGEST_GAP = 0.5
 
 
 def overrun(limit: float, computed: float, elapsed: float) -> Literal["timeout", "waiting"] | None:
@@ -21,6 +22,19 @@ def overrun(limit: float, computed: float, elapsed: float) -> Literal["timeout",
     if computed > limit:
         return "timeout"
     return "waiting" if elapsed > min(5 * limit, LONGEST_WAIT) + 20 * computed else None
+
+
+class Stopwatch:
+    """Counts the time between frequent readings. A long gap means that the machine or the check was suspended."""
+
+    def __init__(self) -> None:
+        self.last, self.seconds = monotonic(), 0.0
+
+    def read(self, counting: bool = True) -> float:
+        before, self.last = self.last, monotonic()
+        if counting:
+            self.seconds += min(self.last - before, LONGEST_GAP)
+        return self.seconds
 
 
 class Clock:
@@ -41,11 +55,15 @@ class Clock:
             self._restart()
 
     def _restart(self) -> None:
-        self.started = process_time(), monotonic()
+        self.started = process_time(), Stopwatch()
 
     def _overrun(self) -> Literal["timeout", "waiting"] | None:
         seconds, (cpu, wall) = self.seconds, self.started
-        return overrun(seconds, process_time() - cpu, monotonic() - wall) if seconds else None
+        kind = overrun(seconds, process_time() - cpu, wall.read()) if seconds else None
+        # It may be waiting for a pool that is at work. Only the judge can measure that.
+        if kind == "waiting" and (os.times().children_user > 1 or process.children(os.getpid())):
+            return None
+        return kind
 
     def _watch(self, parent: int, leave: Callable[[int], object]) -> None:
         while os.getppid() == parent:

@@ -1,6 +1,7 @@
 """A worker's life: take the job, shut itself in, run the script, and answer questions."""
 
 import contextlib
+import errno
 import faulthandler
 import io
 import os
@@ -19,12 +20,16 @@ from checker.cases import Wrong
 from checker.course.modules import import_from_course
 from checker.errors import Fault
 from checker.posix import process
+from checker.worker import uniform
 from checker.worker.calls import Calls, Code
 from checker.worker.clock import Clock
 from checker.worker.messages import Answer, Ask, Job, Loaded, Ready, receive, send
 from checker.worker.plain import plain, text
 from checker.worker.script import Script
 from checker.worker.trouble import Stop, describe
+
+if sys.platform == "linux":
+    from checker.posix import memory
 
 _leave = os._exit
 
@@ -74,15 +79,18 @@ class _Worker:
         sys.dont_write_bytecode = True
         warnings.simplefilter("ignore")
         process.adopt_orphans()
-        process.limit(job.limits.memory_mb << 20, job.limits.output_mb << 20)
+        process.limit(job.limits.output_mb << 20)
+        if sys.platform == "linux":
+            memory.limit(job.limits.memory_mb << 20, self.root)
         if confine:
             os.environ["HOME"] = str(self.root)
             confine(self.root)
         faulthandler.enable(self.stack)
         os._exit = self._leave_a_trace
         self.clock = Clock(_leave)
+        uniform.install(self.root)
         self.script = Script(job, self.root, self.clock, self._end_output)
-        self.album = pictures.Album() if job.pictures else None
+        self.recorder = pictures.FigureRecorder() if job.pictures else None
 
     def load(self) -> Loaded:
         loaded = Loaded()
@@ -131,7 +139,7 @@ class _Worker:
         return [pd.DataFrame(self.job.tables[stage][name]) for name in names]
 
     def _pictures(self) -> list[bytes]:
-        taken = self.album.take() if self.album else []
+        taken = self.recorder.take() if self.recorder else []
         pictures.forget()
         return taken
 
@@ -156,8 +164,11 @@ class _Worker:
 
     def _flush(self) -> None:
         for stream in (sys.stdout, self.stdout):
-            with contextlib.suppress(Exception):
+            try:
                 stream.flush()
+            except Exception as error:
+                if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                    _leave(errno.ENOSPC)  # output has been lost, so the judge must look at the disk
 
     def _leave_a_trace(self, status: int) -> NoReturn:
         if os.getpid() == self.pid:

@@ -15,6 +15,7 @@ import msgspec
 from checker import pictures
 from checker.course.modules import import_from_course
 from checker.errors import Fault
+from checker.posix import process
 from checker.worker.deferring import deferring
 from checker.worker.main import work
 from checker.worker.messages import Ready, Start, receive, send
@@ -23,6 +24,7 @@ from checker.worker.messages import Ready, Start, receive, send
 def main() -> None:
     start = msgspec.json.decode(sys.argv[1], type=Start)
     course = Path(start.course)
+    process.reset_signals()
     # An editable install puts the course's root on the path, and a learner could import its reference.
     sys.path[:] = [entry for entry in sys.path if not Path(entry, "stages", "course.toml").exists()]
     try:

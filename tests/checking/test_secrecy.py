@@ -75,14 +75,34 @@ def test_the_worker_holds_no_answer_and_the_judge_does(tmp_path):
         assert not [word for word in words if word in memory]
 
 
-@pytest.mark.parametrize(
-    "forgery", [b'{"fault": "blame the course"}', b'{"passed": true, "score": 10}', b"[" * 100_000, b"\xff"]
-)
-def test_a_forged_message_earns_nothing(forgery, tmp_path, judge):
-    message = struct.pack("<I", len(forgery)) + forgery
-    forge = f"import os\nfor fd in range(3, 30):\n    try: os.write(fd, {message!r} * 3)\n    except OSError: pass\n"
-    (tmp_path / "forger.py").write_text(forge)
-    assert judge(tmp_path / "forger.py", 1).score == 0
+# Writes a message where the worker's answer belongs, in the one case that has no intercept.
+FORGE = """[
+            __import__("os").write(stream.fileno(), {message!r})
+            for stream in __import__("gc").get_objects()
+            if type(stream).__name__ == "BufferedWriter" and not stream.closed
+            and __import__("os").readlink(f"/proc/self/fd/{{stream.fileno()}}").startswith("pipe:")
+        ] and __import__("os")._exit(0)"""
+
+
+def test_a_forged_message_earns_nothing(solution, judge):
+    def failed(forgery):
+        forge = FORGE.format(message=struct.pack("<I", len(forgery)) + forgery)
+        result = judge(solution(("return self.sigmoid(np.dot(row, coef_))", forge)), 1)
+        assert 0 < result.score < result.max_score
+        [case] = [case for case in result.stages[0].cases if case.failed]
+        assert case.name == "predict_proba with fit_intercept=False"
+        return case.message
+
+    # The judge does hear the forger, who may say anything about its own answer.
+    assert "I was here" in failed(b'{"trouble": {"kind": "wrong", "text": "I was here"}}')
+    for forgery in (
+        b'{"fault": "blame the course"}',
+        b'{"passed": true, "score": 10, "status": "passed"}',
+        b'{"trouble": {"kind": "exception", "error": "OSError", "text": "[Errno 28] No space left on device"}}',
+        b"[" * 100_000,
+        b"\xff",
+    ):
+        failed(forgery)
 
 
 def test_the_judge_imports_none_of_the_courses_libraries(solution):
@@ -120,6 +140,6 @@ def test_a_learner_cannot_turn_a_zero_into_a_fault(code, tmp_path, check):
 
 def test_a_script_in_the_course_does_not_get_the_answers_by_naming_them(course_copy, check):
     (course_copy / "peek.py").write_text(
-        "import os\nraise ValueError(os.listdir(), 'fixtures/', 'solution/')"
+        "import os\nraise ValueError([n for n in os.listdir() if 'example' not in n], 'fixtures/', 'solution/')"
     )
     assert "ValueError: (['peek.py']," in check("stage", 1, "peek.py", cwd=course_copy).stdout

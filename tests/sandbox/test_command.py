@@ -128,14 +128,14 @@ def test_disk_space_is_counted(attempt, hoard):
 
 def test_memory_that_children_share_is_counted(attempt):
     code = """
-for _ in range(4):
+for _ in range(8):
     if not os.fork():
         held = b"x" * (100 << 20)
         os.fork(), time.sleep(5), os._exit(0)
 time.sleep(3)
 """
     assert "too much memory" in attempt(
-        code, "--sandbox", limits="memory_mb = 400", preexec_fn=as_in_a_container
+        code, "--sandbox", limits="memory_mb = 200", preexec_fn=as_in_a_container
     )
 
 

@@ -60,6 +60,8 @@ class Machine:
             for path in root.rglob("*"):
                 os.lchown(path, 65534, 65534)
         self.grader = subprocess.Popen(["cat"], stdin=subprocess.PIPE, env={"TOKEN": "secret"}, **self.user)
+        if self.user:
+            os.fchown(self.grader.stdin.fileno(), 65534, 65534)
 
     def run(self, code, sandbox=True, before="", **process):
         settings = {
@@ -216,6 +218,25 @@ def test_signals_are_stopped_where_landlock_does_not_stop_them(machine):
     )
 
 
+@on("root-old-landlock", "user-old-landlock", "root-no-landlock")
+def test_a_pool_ends_where_signals_do_not_reach_it(machine):
+    code = """
+import multiprocessing, time
+with multiprocessing.Pool(2) as pool, multiprocessing.Manager() as manager:
+    assert pool.map(len, [manager.list('ab')]) == [2]
+    pool.apply_async(time.sleep, [99])
+assert not multiprocessing.active_children()
+"""
+    before = "from checker.posix import pools; pools.install(Path.cwd())"
+    assert machine.run(code, before=before) == "done"
+
+
+@on("root", "user")
+def test_the_pipes_of_other_processes_cannot_be_opened(machine):
+    """A Manager opens those of its own worker's processes in this way."""
+    machine.stops("os.open(f'/proc/{grader}/fd/0', os.O_WRONLY)")
+
+
 @on("user")
 def test_processes_are_limited_without_user_namespaces(machine):
     forbid = """
@@ -246,6 +267,7 @@ def test_landlock_closes_even_what_is_open_to_all(machine):
     (machine.root / "home").chmod(0o777)
     machine.stops(ATTEMPTS["read the grader's home"])
     machine.stops(ATTEMPTS["make a file"])
+    machine.stops("import tempfile; tempfile.TemporaryFile(dir='/dev/shm')")
     machine.stops("Path(f'/proc/{grader}/cmdline').read_text()")
 
 
