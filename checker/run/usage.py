@@ -64,9 +64,10 @@ class Meter:
         for pid in pids:
             with contextlib.suppress(psutil.Error, OSError):
                 child = psutil.Process(pid)
-                if child.status() == psutil.STATUS_ZOMBIE and child.num_threads() > 1:
-                    return "processes"  # with its main thread gone, its memory would not show
                 cpu += sum(child.cpu_times()[:4])
+                if sys.platform == "linux" and child.status() == psutil.STATUS_ZOMBIE:
+                    # With its main thread gone, its memory shows only in another thread.
+                    child = psutil.Process(next((each.id for each in child.threads() if each.id != pid), pid))
                 memory += _own_memory(child)
         if self.cpu_at_start is None:
             self.cpu_at_start = cpu
@@ -92,10 +93,11 @@ class Meter:
 
 
 def ends_by_itself(pid: int) -> bool:
-    """Whether a worker whose pipe has closed is ending. It may only have closed the pipe."""
+    """Whether a silent worker is ending. It may only have closed its pipe, or ended its main thread."""
     waited = Stopwatch()
     with contextlib.suppress(psutil.NoSuchProcess):
-        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+        worker = psutil.Process(pid)
+        while worker.status() != psutil.STATUS_ZOMBIE or worker.num_threads() > 1:
             if waited.read() > 1:
                 return False
             time.sleep(0.005)

@@ -83,9 +83,7 @@ class Worker:
         with _machine_errors():
             body = self._wait(seconds)
             if body is None:
-                from checker.run.usage import ends_by_itself
-
-                raise self._ended("died", by_itself=ends_by_itself(self.process.pid))
+                raise self._died()
             if self.begun:
                 self._require_scratch(complained=bool(NO_SPACE.search(body)))
             try:
@@ -159,21 +157,30 @@ class Worker:
             if kind := meter.excess(seconds):
                 if kind != "died":
                     process.abort(self.process.pid)
+                last_words = None
                 with contextlib.suppress(queue.Empty):
                     last_words = self.inbox.get(timeout=0.5)
-                    if kind == "died":
-                        return last_words  # it may have replied just before it died
-                raise self._ended(kind, f"{seconds:g}", by_itself=kind == "died")
+                if kind == "died":
+                    return last_words  # it may have replied just before it died
+                raise self._ended(kind, f"{seconds:g}")
 
-    def _ended(self, kind: TroubleKind, text: str = "", by_itself: bool = False) -> Ended:
-        """`by_itself` says that the worker was gone before we ended it, so that its exit code is not our doing."""
+    def _died(self) -> Ended:
+        from checker.run.usage import ends_by_itself
+
+        # Otherwise the signal that ends it is ours.
+        by_itself = ends_by_itself(self.process.pid)
+        self.end()
+        number = -(self.exit_code or 0)
+        if by_itself and number in process.OUTSIDE_SIGNALS and not self.idle_excess:
+            raise WorkerKilled(
+                f"Something outside the check ended a worker with {signal.Signals(number).name}. "
+                f"If the machine is short of memory, note that each worker may use {self.limits.memory_mb} MB."
+            )
+        return self._ended("died")
+
+    def _ended(self, kind: TroubleKind, text: str = "") -> Ended:
         self.end()
         kind, code = self.idle_excess or kind, self.exit_code or 0
-        if kind == "died" and by_itself and -code in process.OUTSIDE_SIGNALS:
-            raise WorkerKilled(
-                f"Something outside the check ended a worker with {signal.Signals(-code).name}. "
-                f"If the machine ran out of memory: each worker may use {self.limits.memory_mb} MB."
-            )
         if self.begun:
             self._require_scratch(complained=code == errno.ENOSPC)
         if kind == "died":

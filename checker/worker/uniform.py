@@ -30,8 +30,7 @@ def install(scratch: Path) -> None:
     _adjust_files(os)
     _limit_tasks(os.getpid())
     when_imported("socket")(_refuse_network)
-    if sys.platform != "win32":
-        _abort_on_own_signals(os.getpid(), os.getppid())
+    _abort_on_own_signals(os.getpid(), os.getppid())
     if sys.platform == "linux":
         pools.install(scratch)
 
@@ -79,6 +78,8 @@ def _limit_tasks(worker: int) -> None:
 
 def _abort_on_own_signals(worker: int, parent: int) -> None:
     """The judge blames some signals on the machine. Code that sends one to its own worker aborts it instead."""
+    if sys.platform == "win32":
+        return
     kill, kill_thread, raise_signal = os.kill, signal.pthread_kill, signal.raise_signal
 
     def replace(number: int) -> int:

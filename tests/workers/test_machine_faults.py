@@ -78,6 +78,7 @@ def test_in_the_sandbox_other_ways_to_kill_the_worker_are_scored_too(launch):
     with launch("sandboxed") as attempt:
         for call in ("kill(os.getpid(), 9)", "kill(-os.getpid(), 15)", "kill(0, 9)", "gsignal(9)"):
             assert "process ended" in attempt(f"import ctypes; ctypes.CDLL(None).{call}")
+        assert "process ended" in attempt("import ctypes; ctypes.CDLL(None).pthread_exit(0)")
         assert "still here" in attempt("os.system('kill -9 $PPID'); raise ValueError('still here')")
 
 
@@ -124,19 +125,16 @@ def test_running_out_of_descriptors_is_a_fault(launch):
         assert outcomes == {"fault", True}
 
 
-def test_a_fork_that_fails_is_a_fault_and_the_server_goes_on(launch, attempts_course):
-    rules = attempts_course / "stages/rules.py"
-    rules.write_text(
+def test_a_fork_that_fails_is_a_fault_and_the_server_goes_on(launch, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
         "import os\nfork = os.fork\ndef fail_once():\n    os.fork = fork\n"
         f"    raise OSError({errno.EAGAIN}, 'no more')\nos.fork = fail_once\n"
     )
-    try:
-        with launch("cold") as attempt:
-            with pytest.raises(WorkerKilled, match="temporarily unavailable"):
-                ask(attempt, "pass")
-            assert ask(attempt, "pass").value is True
-    finally:
-        rules.unlink()
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with launch("cold") as attempt:
+        with pytest.raises(WorkerKilled, match="temporarily unavailable"):
+            ask(attempt, "pass")
+        assert ask(attempt, "pass").value is True
 
 
 def test_signals_that_the_judge_ignores_or_blocks_still_reach_a_worker(launch):

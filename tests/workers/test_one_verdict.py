@@ -135,6 +135,23 @@ def test_memory_that_a_pool_inherits_counts_once(launch):
 
 
 @linux
+def test_the_memory_of_a_child_whose_main_thread_has_ended_is_counted(launch):
+    code = """
+import ctypes, threading
+def hoard():
+    time.sleep(0.3)
+    held = b"x" * (90 << 20)
+    time.sleep(9)
+for _ in range(6):
+    if not os.fork():
+        threading.Thread(target=hoard).start(), ctypes.CDLL(None).pthread_exit(0)
+time.sleep(5)
+"""
+    with launch("sandboxed", memory_mb=120) as attempt:
+        assert "too much memory" in attempt(code)
+
+
+@linux
 def test_a_wait_for_a_pool_is_left_to_the_judge(launch):
     """The worker cannot see its children's work, and by its own clock would stop after a second."""
     code = "with mp.Pool(1) as pool:\n    pool.apply(time.sleep, [2.5])"
