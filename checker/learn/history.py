@@ -10,20 +10,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
+from checker.submission import notebook
 from checker.submission.files import read_with_neighbours
+from checker.submission.magics import as_python
 from checker.submission.model import Submission
-from checker.submission.notebook import as_python
-from checker.submission.script import with_script
-from checker.submission.syntax import parse, syntax_error
+from checker.submission.script import with_cells
+from checker.submission.syntax import parse
 from checker.worker.statements import names_set
 
 NAME = "notebook.ipynb"
 
 DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom)
 RESETS = re.compile(r"^%reset( +-[fs]+)* *$", re.MULTILINE)
-RUNS_A_FILE = re.compile(r"^%run +(?:-i +)?(\w+)(?:\.py)? *$", re.MULTILINE)
+SETS_ANY_NAME = re.compile(r"run_line_magic\('(run|pylab)'|get_ipython\(\)\.capture\('[^']")
 
 
 @dataclass
@@ -38,6 +37,8 @@ class Cell:
         for statement in self.statements:
             self.reads |= _names_read(statement) - self.sets
             self.sets.update(names_set(statement))
+        if SETS_ANY_NAME.search(as_python(self.code)):
+            self.sets.add("*")
 
 
 def from_history(history: Mapping[int, str], failed_at: Mapping[int, int], folder: Path) -> Submission:
@@ -49,21 +50,20 @@ def from_history(history: Mapping[int, str], failed_at: Mapping[int, int], folde
         if cell := _as_far_as_it_ran(number, text, failed_at.get(number)):
             ran.append(cell)
     cells = _in_use(_newest_definitions_first(_in_use(ran)))
-    notebook = msgspec.json.encode({"cells": [{"cell_type": "code", "source": cell.code} for cell in cells]})
     code = "\n".join(cell.code for cell in cells).encode(errors="replace")
-    submission = with_script(NAME, NAME, read_with_neighbours(folder / NAME, code + b"\n") | {NAME: notebook})
-    submission.cells = {line: cells[place - 1].number for line, place in submission.cells.items()}
-    return submission
+    files = read_with_neighbours(folder / NAME, code + b"\n")
+    return with_cells(
+        Submission(NAME, NAME, files), [notebook.Cell(cell.code, cell.number) for cell in cells]
+    )
 
 
 def _as_far_as_it_ran(number: int, text: str, failed_at: int | None) -> Cell | None:
-    code = as_python(RUNS_A_FILE.sub(r"from \1 import *", text))
-    tree = None if syntax_error(code) else parse(code)
+    tree = parse(as_python(text + "\n"))
     statements = tree.body if tree else []
     if failed_at:
         statements = [part for part in statements if (part.end_lineno or 0) < failed_at]
-        code = "\n".join(code.split("\n")[: statements[-1].end_lineno if statements else 0])
-    return Cell(number, code, statements) if statements else None
+        text = "\n".join(text.split("\n")[: statements[-1].end_lineno if statements else 0])
+    return Cell(number, text.removesuffix("\n") + "\n", statements) if statements else None
 
 
 def _in_use(cells: list[Cell]) -> list[Cell]:
@@ -80,7 +80,7 @@ def _in_use(cells: list[Cell]) -> list[Cell]:
 
 
 def _newest_definitions_first(cells: list[Cell]) -> list[Cell]:
-    """A class that was mended after the program last ran goes before the program, as it does in the notebook."""
+    """A class that was fixed after the program last ran goes before the program, as it does in the notebook."""
     ordered: list[Cell] = []
     for cell in cells:
         ordered.insert(_place(cell, ordered), cell)

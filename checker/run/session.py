@@ -60,6 +60,7 @@ class Session:
         self.cancel = cancel or threading.Event()
         self.pictures: list[bytes] | None = [] if pictures else None
         self.memo = memo
+        self.seed = 0  # of the workers' random numbers
         self.closing = False
         self.workers: list[Worker] = []
         self.threads: list[threading.Thread] = []
@@ -162,7 +163,10 @@ class Session:
             Job(
                 folder=str(worker.folder),
                 script=self.submission.script,
+                cells=self.submission.cells,
                 shown=self.submission.shown,
+                libraries=[*self.settings.libraries, *self.settings.preload],
+                seed=self.seed,
                 module=stages[0].module,
                 tables={fixtures.stage.name: fixtures.tables for fixtures in stages},
                 program=(program.stage.name, program.program.id) if program and program.program else None,

@@ -1,6 +1,5 @@
 """A submission, held in memory, so that what is judged cannot change meanwhile."""
 
-from bisect import bisect_right
 from importlib.util import decode_source
 
 from msgspec import Struct, field
@@ -19,6 +18,14 @@ class Place(Struct, frozen=True):
         return f"{self.file}, cell {self.cell}, line {self.line}" if self.cell else f"{self.file}:{self.line}"
 
 
+class Line(Struct):
+    """A line of a notebook or an export, as the learner typed it."""
+
+    cell: int | None
+    number: int
+    text: str
+
+
 class Blocked(Struct):
     obstacle: Obstacle
     message: str
@@ -29,7 +36,8 @@ class Submission(Struct):
     name: str
     script: str = ""  # a key of `files`; a notebook is there as the Python of its cells
     files: dict[str, bytes] = field(default_factory=dict)
-    cells: dict[int, int] = field(default_factory=dict)  # a notebook's cell numbers, by first line
+    cells: list[int] = field(default_factory=list)  # the first line of each; none in a plain script
+    typed: dict[str, list[Line]] = field(default_factory=dict)  # for each line of a notebook's Python
     shown: list[int] = field(default_factory=list)  # first lines of expressions that a notebook displays
     blocked: Blocked | None = None
 
@@ -40,12 +48,12 @@ class Submission(Struct):
             return ""
 
     def source_line(self, file: str, line: int) -> str:
-        lines = self.text(file).split("\n")
+        typed = self.typed.get(file)
+        lines = [each.text for each in typed] if typed else self.text(file).split("\n")
         return lines[line - 1].strip() if 0 < line <= len(lines) else ""
 
     def place(self, file: str, line: int) -> Place:
-        starts = list(self.cells)
-        if file != self.script or not starts:
-            return Place(file, line)
-        start = starts[max(bisect_right(starts, line) - 1, 0)]
-        return Place(file, line - start + 1, self.cells[start])
+        typed = self.typed.get(file, [])
+        if 0 < line <= len(typed):
+            return Place(file, typed[line - 1].number, typed[line - 1].cell)
+        return Place(file, line)

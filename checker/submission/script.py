@@ -1,10 +1,16 @@
 """Make a submission of one script or notebook, or say why Python cannot read it."""
 
+import contextlib
 import posixpath
 from importlib.util import decode_source
 
+from checker.newer_syntax import with_version
 from checker.submission import notebook
-from checker.submission.model import Blocked, Submission
+from checker.submission.cells import join, tidy
+from checker.submission.formats import unread_format
+from checker.submission.magics import written_module
+from checker.submission.model import Blocked, Place, Submission
+from checker.submission.notebook import Cell
 from checker.submission.syntax import syntax_error
 
 MAX_CODE = 2**20
@@ -16,58 +22,78 @@ def is_notebook(name: str) -> bool:
 
 def with_script(name: str, script: str, files: dict[str, bytes]) -> Submission:
     submission = Submission(name, script, dict(files))
+    if message := unread_format(script, files[script]):
+        submission.blocked = Blocked("unreadable", message)
+        return submission
     try:
-        if is_notebook(script):
-            cells = notebook.code_cells(files[script])
-        else:
-            cells = {0: decode_source(files[script])}
-            if b"\0" in cells[0].encode():  # which also raises for text that a coding line made invalid
-                raise ValueError
+        cells = notebook.saved_cells(files[script]) if is_notebook(script) else [Cell(_source(files[script]))]
     except (SyntaxError, ValueError, LookupError):
         submission.blocked = Blocked("unreadable", _unreadable(script))
         return submission
-    if sum(map(len, cells.values())) > MAX_CODE:
+    if _size(cells) > MAX_CODE:
         submission.blocked = Blocked("refused", f"{script} has more than {MAX_CODE >> 20} MB of code.")
     elif is_notebook(script):
-        _join_cells(submission, cells)
+        with_cells(submission, cells)
+    elif exported := notebook.exported_cells(cells[0].text):
+        with_cells(submission, exported, show_all=bool(notebook.COLAB.search(cells[0].text)))
     else:
-        code = cells[0]
-        if notebook.COLAB_EXPORT.search(code):
-            code = notebook.from_colab(code)
-            submission.files[script] = code.encode()
-            submission.shown = notebook.displayed(code, last_only=False)
-        submission.blocked = _bad_syntax(submission, code, first_line=1)
+        submission.blocked = _bad_syntax(script, cells[0].text)
     return submission
 
 
-def _join_cells(submission: Submission, cells: dict[int, str]) -> None:
-    parts, line = [], 1
-    for number, cell in cells.items():
-        if written := notebook.written_file(cell):
-            module = posixpath.join(posixpath.dirname(submission.script), written[0])
-            if not any(name.startswith(f"{module}/") for name in submission.files):
-                submission.files[module] = written[1].encode()
-            continue
-        code = notebook.as_python(cell).rstrip() + "\n"
-        submission.cells[line] = number
-        submission.shown += [line + shown - 1 for shown in notebook.displayed(code, last_only=True)]
-        submission.blocked = submission.blocked or _bad_syntax(submission, code, line)
-        parts.append(code)
-        line += code.count("\n")
-    submission.files[submission.script] = "".join(parts).encode()
+def with_cells(submission: Submission, cells: list[Cell], show_all: bool = False) -> Submission:
+    """Make these cells the script, and turn the notebooks that they run with `%run` into Python too."""
+    joined = join(cells, show_all)
+    submission.cells, submission.shown = joined.starts, joined.shown
+    converted, room = {submission.script: joined}, MAX_CODE
+    runs = [line for line in joined.code if "run_line_magic('run'" in line]
+    for file in filter(is_notebook, submission.files):
+        if file not in converted and any(posixpath.basename(file) in line for line in runs[:100]):
+            with contextlib.suppress(ValueError):
+                others = notebook.saved_cells(submission.files[file])
+                if (room := room - _size(others)) >= 0:
+                    converted[file] = join(others)
+    _add_written_modules(submission, cells)
+    for file, python in converted.items():
+        submission.files[file], submission.typed[file] = python.content(), python.typed
+    return submission
 
 
-def _bad_syntax(submission: Submission, code: str, first_line: int) -> Blocked | None:
+def _add_written_modules(submission: Submission, cells: list[Cell]) -> None:
+    """The worker writes them when it comes to their cells. They are here too, so that their lines can be shown."""
+    written: dict[str, str] = {}
+    for name, text, appended in filter(None, (written_module(tidy(cell.text)) for cell in cells)):
+        module = posixpath.join(posixpath.dirname(submission.script), name)
+        if not appended or module in written:
+            written[module] = written[module] + text if appended else text
+    for module, text in list(written.items())[:100]:
+        if not any(
+            name.startswith(f"{module}/") or module.startswith(f"{name}/") for name in submission.files
+        ):
+            submission.files[module] = text.encode()
+
+
+def _source(content: bytes) -> str:
+    source = decode_source(content)
+    if b"\0" in source.encode():  # which also raises for text that a coding line made invalid
+        raise ValueError
+    return source
+
+
+def _size(cells: list[Cell]) -> int:
+    return sum(len(cell.text) + 1 for cell in cells)
+
+
+def _bad_syntax(script: str, code: str) -> Blocked | None:
     error = syntax_error(code)
     if not error:
         return None
-    line = error.lineno or 1
-    place = submission.place(submission.script, first_line + line - 1)
-    text = "".join(code.split("\n")[line - 1 : line])
+    place = Place(script, error.lineno or 1)
+    text = "".join(code.split("\n")[place.line - 1 : place.line])
     column = max((error.offset or 1) - 1 - (len(text) - len(text.lstrip())), 0)
     shown = [f"    {text.strip()[:200]}"] + ([f"    {' ' * column}^"] if column < 200 else [])
-    lines = [f"Python cannot read this line ({place}):", *shown, f"{type(error).__name__}: {error.msg}"]
-    return Blocked("syntax", "\n".join(lines), place)
+    why = f"{type(error).__name__}: {with_version(error.msg, text)}"
+    return Blocked("syntax", "\n".join([f"Python cannot read this line ({place}):", *shown, why]), place)
 
 
 def _unreadable(script: str) -> str:

@@ -9,9 +9,9 @@ from typing import cast
 one_at_a_time = threading.Lock()
 
 
-def syntax_error(code: str) -> SyntaxError | None:
+def syntax_error(code: str, parse_only: bool = False) -> SyntaxError | None:
     try:
-        _compile(code, 0)
+        _compile(code, ast.PyCF_ONLY_AST if parse_only else 0)
     except SyntaxError as error:
         return error
     return None

@@ -101,6 +101,7 @@ class _Worker:
             loaded.objection = text(str(objection))
         pictures.saving = True
         loaded.stop, loaded.dropped = self.script.stop, self.script.dropped
+        loaded.failed_cells = self.script.failed_cells
         loaded.pictures = self._pictures()
         if not self.job.whole:
             loaded.functions, loaded.data = self.script.names.functions(), self.script.names.data()
@@ -112,6 +113,7 @@ class _Worker:
         calls = Calls(
             self.script.names, {name: self._forms(ask.stage, name, ask.forms[name]) for name in ask.forms}
         )
+        self.script.seeds.reset()
         answer = Answer(steps=calls.steps, changed=calls.changed)
         try:
             with self.clock.limit(ask.seconds):

@@ -35,7 +35,10 @@ class Job(Struct, kw_only=True):
 
     folder: str  # has `work`, with the submission's files; the worker adds `output` and `stack`
     script: str
+    cells: list[int]  # the first line of each; none in a plain script
     shown: list[int]
+    libraries: list[str]  # the course's, which no file of the learner's replaces
+    seed: int
     module: str  # "cases" or "hidden"
     tables: dict[str, dict[str, Columns]]  # by stage, for each stage that will be asked about
     program: tuple[str, str] | None  # the stage and the case whose setup surrounds the script

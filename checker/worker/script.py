@@ -2,25 +2,41 @@
 
 A statement that trains, raises or takes too long is abandoned, and the next one runs. So the classes
 can be had from a script that has no main guard, without waiting for its training.
+
+In a notebook, a statement that raises ends its cell, and the program goes on with the next cell.
 """
 
 import __future__
 
 import ast
+import contextlib
 import functools
 import sys
+from bisect import bisect_right
 from collections.abc import Callable
 from importlib.util import decode_source
+from itertools import groupby
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from checker.worker import memo
 from checker.worker.clock import Clock
+from checker.worker.importing import Importer
+from checker.worker.kernel import Kernel
 from checker.worker.messages import MAX_DROPPED, Dropped, Job, Trouble
 from checker.worker.namespace import Namespace
-from checker.worker.statements import first_line, names_set
-from checker.worker.trouble import Stop, describe, relative
+from checker.worker.seeds import Seeds
+from checker.worker.shutdown import Shutdown
+from checker.worker.statements import awaits, first_line, names_set
+from checker.worker.trouble import Stop, describe
+
+# The loader's own stop. From here its run differs from the program's, which then needs a run of its own.
+CUT_SHORT = Trouble("training")
+
+# What a program can catch and a kernel survives. The other kinds are limits, and rules of the course.
+FAILURES = ("exception", "exit", "prompt")
+UNREADABLE = ("SyntaxError", "IndentationError", "TabError")
 
 
 class Script:
@@ -29,56 +45,133 @@ class Script:
         self.root = root
         self.clock = clock
         self.end_output = end_output
-        self.names = Namespace(root, job.script, self._execute)
-        self.names.builtins["__training__"] = self._guard
+        self.main = ModuleType("__main__")
+        self.main.__file__ = str(root / job.script)
+        self.names = Namespace(root)
+        self.names.builtins.update(
+            __training__=self._guard, __import__=Importer(root, job.script, job.libraries, self._run_module)
+        )
+        self.kernel = Kernel(root, self.main, self.names.builtins, self._run_module) if job.cells else None
+        self.seeds = Seeds(job.seed)
+        self.shutdown = Shutdown()
+        self.flags: dict[Path, int] = {}  # from each file's __future__ imports
+        self.in_loop = False
         self.loading = False
         self.stop: Trouble | None = None
         self.dropped: list[Dropped] = []
+        self.failed_cells: list[Trouble] = []
+        self.unreached: list[ast.stmt] = []  # in cells that failed
 
     def run(self) -> None:
-        main = sys.modules["__main__"] = ModuleType("__main__")
-        main.__file__ = str(self.root / self.job.script)
-        sys.argv = [main.__file__]
+        sys.modules["__main__"] = self.main
+        sys.argv = [str(self.main.__file__)]
+        self.seeds.reset()
         self.loading = not self.job.whole
         try:
-            if self.job.whole:
-                with self.clock.limit(self.job.limits.program_seconds):
-                    self._execute(main)
-            else:
-                self._execute(main)
+            self._load() if self.loading else self._run_whole()
         except BaseException as error:
             self._stopped(describe(error, self.root))
         self.loading = False
         self.end_output()
+        self.seeds.remember([value for module in self.names.modules for value in list(vars(module).values())])
 
-    def _execute(self, module: ModuleType) -> None:
-        """Run the script, or a module of the learner's that it imports."""
-        path = str(module.__file__)
-        file = relative(path, self.root)
-        tree = ast.parse(decode_source(Path(path).read_bytes()), path)
+    def _run_whole(self) -> None:
+        with self.clock.limit(self.job.limits.program_seconds):
+            try:
+                self._run_main()
+            except BaseException as error:
+                if describe(error, self.root).kind in ("exit", "prompt"):
+                    self.shutdown.finish()
+                raise
+            self.shutdown.finish()
+
+    def _load(self) -> None:
+        self._run_main()
+        if self.shutdown.pending():
+            self._stopped(CUT_SHORT)
+        self.end_output()
+        # As in a script, a class is not lost to an error above it. What other cells defined stays.
+        stop, known = self.stop, set(vars(self.main))
+        for statement in self.unreached:
+            if (names := names_set(statement)) and known.isdisjoint(names):
+                self._attempt(statement, self.main, self.root / self.job.script)
+        self.stop = stop
+        self.shutdown.abandon()
+
+    def _run_main(self) -> None:
+        path = self.root / self.job.script
+        tree = self._read(self.main, path)
+        self.in_loop = bool(self.kernel) and awaits(tree)
+        for _, cell in groupby(tree.body, lambda statement: bisect_right(self.job.cells, statement.lineno)):
+            with self.kernel.cell if self.kernel else contextlib.nullcontext():
+                self._run_cell(list(cell), path)
+
+    def _run_cell(self, statements: list[ast.stmt], path: Path) -> None:
+        """A plain script is one cell."""
+        for at, statement in enumerate(statements):
+            trouble = self._attempt(statement, self.main, path)
+            if not trouble:
+                continue
+            # After a stop, a failure may be owed to what was abandoned, so the cell is not blamed.
+            if self.kernel and trouble.kind in FAILURES and (not self.stop or trouble.error in UNREADABLE):
+                if (trouble.kind, trouble.text) != ("exit", "") and len(self.failed_cells) < MAX_DROPPED:
+                    self.failed_cells.append(trouble)
+                self.unreached += statements[at + 1 :]
+                return
+            self._stopped(CUT_SHORT if trouble.kind in FAILURES and self.shutdown.pending() else trouble)
+
+    def _run_module(self, module: ModuleType, path: Path | None = None) -> None:
+        """Run a module of the learner's, for `import` or `%run`."""
+        path = path or Path(str(module.__file__))
+        for statement in self._read(module, path).body:
+            if not self.loading:
+                self._execute(statement, module, path)
+            elif trouble := self._attempt(statement, module, path):
+                # The program itself might catch this, or be a notebook and go on.
+                self._stopped(CUT_SHORT if trouble.kind in FAILURES else trouble)
+
+    def _read(self, module: ModuleType, path: Path) -> ast.Module:
+        tree = ast.parse(decode_source(path.read_bytes()), str(path))
+        if module is not self.main:
+            compile(tree, path, "exec", dont_inherit=True)  # some errors show only in a whole file
         self._mark_training(tree)
         self.names.adopt(module)
         module.__doc__ = ast.get_docstring(tree, clean=False)
-        flags = 0
-        for statement in tree.body:
-            if self.loading and any(f == file and _spans(statement, line) for f, line in self.job.skip):
-                continue
-            shown = file == self.job.script and statement.lineno in self.job.shown
-            code = compile(
-                ast.Module([_shown(statement) if shown else statement], []), path, "exec", flags, True
-            )
-            flags |= code.co_flags & __future__.annotations.compiler_flag
-            if not self.loading:
-                exec(code, vars(module))
-                continue
-            try:
-                with self.clock.limit(self.job.limits.statement_seconds):
-                    exec(code, vars(module))
-            except BaseException as error:
-                trouble = describe(error, self.root)
-                self._stopped(trouble)
-                if len(self.dropped) < MAX_DROPPED:
-                    self.dropped.append(Dropped(names_set(statement)[:100], trouble))
+        return tree
+
+    def _attempt(self, statement: ast.stmt, module: ModuleType, path: Path) -> Trouble | None:
+        """Run a statement and return what stopped it. A whole run survives only the failure of a cell."""
+        if self.loading and any(
+            self.root / f == path and _spans(statement, line) for f, line in self.job.skip
+        ):
+            return None
+        try:
+            with (
+                self.clock.limit(self.job.limits.statement_seconds)
+                if self.loading
+                else contextlib.nullcontext()
+            ):
+                self._execute(statement, module, path)
+        except BaseException as error:
+            trouble = describe(error, self.root)
+            if not self.loading and not (self.kernel and trouble.kind in FAILURES):
+                raise
+            if len(self.dropped) < MAX_DROPPED:
+                self.dropped.append(Dropped(names_set(statement)[:100], trouble))
+            return trouble
+        return None
+
+    def _execute(self, statement: ast.stmt, module: ModuleType, path: Path) -> None:
+        kernel = self.kernel if str(path) == self.main.__file__ else None
+        if kernel and statement.lineno in self.job.shown:
+            statement = _shown(statement)
+        flags = self.flags.get(path, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if kernel and self.in_loop else 0)
+        code = compile(ast.Module([statement], []), path, "exec", flags, True)
+        self.flags[path] = flags | code.co_flags & __future__.annotations.compiler_flag
+        if kernel:
+            kernel.execute(code, vars(module), self.in_loop)
+        else:
+            exec(code, vars(module))
 
     def _stopped(self, trouble: Trouble) -> None:
         """Up to the first stop this was the program's own run, so its output ends here."""
@@ -100,7 +193,7 @@ class Script:
             def guarded(*args: Any, **options: Any) -> Any:
                 if self.loading:
                     # Said here too, because a bare `except` may swallow the exception.
-                    self._stopped(Trouble("training"))
+                    self._stopped(CUT_SHORT)
                     raise Stop("training", train.__name__)
                 if self.job.memo and self.job.whole:
                     return memo.call(Path(self.job.memo), key, train, args, options)
@@ -118,5 +211,5 @@ def _spans(statement: ast.stmt, line: int) -> bool:
 def _shown(statement: ast.stmt) -> ast.stmt:
     if not isinstance(statement, ast.Expr):
         return statement
-    call = ast.Call(ast.Name("__display__", ast.Load()), [statement.value], [])
+    call = ast.Call(ast.Name("__show__", ast.Load()), [statement.value], [])
     return ast.fix_missing_locations(ast.copy_location(ast.Expr(call), statement))

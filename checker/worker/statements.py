@@ -22,3 +22,14 @@ def names_set(statement: ast.stmt) -> list[str]:
 def first_line(statement: ast.stmt) -> int:
     """Decorators included."""
     return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+
+
+def awaits(node: ast.AST) -> bool:
+    """Whether code awaits outside any function, as only a notebook may."""
+    nodes = [node]
+    for node in nodes:  # which grows meanwhile
+        if isinstance(node, ast.Await | ast.AsyncFor | ast.AsyncWith) or getattr(node, "is_async", False):
+            return True
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            nodes += ast.iter_child_nodes(node)
+    return False

@@ -7,10 +7,14 @@ import traceback
 from pathlib import Path
 
 from checker.cases import Wrong
+from checker.newer_syntax import with_version
 from checker.worker.messages import Frame, Trouble, TroubleKind
 from checker.worker.plain import text
 
 MAX_FRAMES = 6
+
+# A learner's `code.py` is imported under this package, so that libraries still get the standard one.
+SHADOWS = "_submission"
 
 
 class Stop(BaseException):
@@ -39,7 +43,7 @@ def describe(error: BaseException, root: Path) -> Trouble:
         if own[-1] + 1 < len(stack):
             trouble.library = str(stack[own[-1] + 1][0].f_globals.get("__name__")).partition(".")[0]
     if isinstance(error, SyntaxError) and str(error.filename).startswith(prefix):
-        trouble.text = text(error.msg)
+        trouble.text = text(with_version(str(error.msg), str(error.text)))
         trouble.frames.append(Frame(relative(str(error.filename), root), error.lineno or 1, "<module>"))
     return trouble
 
@@ -70,7 +74,7 @@ def _message(error: BaseException, root: Path) -> str:
     except Exception:
         return ""
     # Without the scratch folder and addresses, the same work always gets the same message.
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", message.replace(f"{root}{os.sep}", ""))
+    return re.sub(rf" at 0x[0-9a-fA-F]+|\b{SHADOWS}\.", "", message.replace(f"{root}{os.sep}", ""))
 
 
 def _frame(summary: traceback.FrameSummary, root: Path) -> Frame:

@@ -82,8 +82,10 @@ def test_a_saved_notebook_with_the_call_is_checked_as_any_other(desk):
         (["class A: ...", "a = A()", "B = object", "class A(B): pass"], [1, 2, 3, 4]),
         (["import m", "class A: m.a", "import m\na = A()", "class A: m.b"], [1, 4, 3]),
         (["class A: ...", "%reset -f", "x = 1"], [2, 3]),
-        (["def (", "!ls", "await x", "x = 1"], [2, 4]),
+        (["def (", "!ls", "await x", "x = 1"], [2, 3, 4]),
+        (["%run model.py", "m = M()", "m = M()"], [1, 3]),
     ],
 )
 def test_only_cells_that_still_matter_are_run_again(tmp_path, cells, kept):
-    assert list(from_history(dict(enumerate(cells, 1)), {}, tmp_path).cells.values()) == kept
+    submission = from_history(dict(enumerate(cells, 1)), {}, tmp_path)
+    assert [submission.place(submission.script, line).cell for line in submission.cells] == kept

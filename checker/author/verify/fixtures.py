@@ -25,9 +25,10 @@ def verify_reference(answers: Answers, step: Step) -> bool:
 
 
 def _asked_again(answers: Answers) -> Iterator[tuple[Path, str]]:
-    """In another order, because the judge may ask any case again."""
+    """In another order, because the judge may ask any case again, and with other random numbers."""
     for fixtures in answers.fixtures:
         with answers.workshop.session(answers.submission(), fixtures) as session:
+            session.seed += 1
             for case in [*reversed(fixtures.calls), *fixtures.calls[:1]]:
                 if not ask(session, fixtures, case).right(PLAIN):
                     yield fixtures.source, f"asked again, it has another answer to {case.id}"
