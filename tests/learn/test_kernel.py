@@ -34,7 +34,7 @@ def kernel(tmp_path):
             cell, output_hook=lambda sent: shown.append(sent["content"]), stop_on_error=False, timeout=120
         )
         parts = [
-            part.get("text") or part.get("evalue") or part.get("data", {}).get("text/html", "")
+            part.get("text") or part.get("evalue") or " ".join(part.get("data", {}).values())
             for part in shown
         ]
         return re.sub(r"\x1b\[[\d;]*m", "", "".join(parts))
@@ -44,7 +44,7 @@ def kernel(tmp_path):
     kernels.shutdown_kernel(now=True)
 
 
-def test_a_mistake_is_named_and_then_mended(kernel, check):
+def test_a_mistake_is_named_and_then_fixed(kernel, check):
     check("start")
     kernel("from checker.notebook import check\n" + IMPORTS)
     kernel(CLASS.replace("coef_[0] + ", ""))
@@ -60,6 +60,66 @@ def test_a_mistake_is_named_and_then_mended(kernel, check):
     assert "Passed · 10 of 10 points" in kernel("check()")
     assert "no stage '99'" in kernel("check(99)")
     assert check("solution", 1).returncode == 0
+
+
+# Each is a notebook's cells, after one that sets `right` to stage 1's result.
+NOTEBOOKS = [
+    ["pip --version", "pwd", "ls -a", "cd .", "right"],
+    ["history = right", "history"],
+    ["time print(right)"],
+    ["x = (", "right"],
+    ["1 / 0\nprint(right)"],
+    ["print(right)\nx = ("],
+    ["print(right)\nreturn"],
+    ["import sys; sys.exit(1)", "  right"],
+    ["right\n1"],
+    ["right;  # hidden"],
+    ["1; right"],
+    ["[right]\n'text'", "len(right)", "right[:_]"],
+    [">>> right"],
+    ["import asyncio\ntask = asyncio.create_task(asyncio.sleep(0, right))\nawait task"],
+    ["%%time\nright"],
+    ["x = %time right", "x"],
+    ["%%timeit -n1 -r 1\nright = None", "right"],
+    ["x = []", "%timeit -q -n 1 -r1 x.extend(right)", "x"],
+    ["%%capture\nprint(right)"],
+    ["%%capture out\nprint(right)", "out.show()"],
+    ["%%capture\n1 / 0", "print(right)"],
+    ["%%writefile a.py\nx = 1", "%%writefile -a a.py\ny = x * 10", "%run a", "right[:y]"],
+    ["%%writefile b.py\nprint(right)", "%run b.py"],
+    ["%%writefile c.py\nif __name__ == '__main__': print(right)", "run -i c.py"],
+    ["%%writefile d.txt\n10", "right[: int(open('d.txt').read())]"],
+    ["%env SIZE=10", "import os\nright[: int(os.environ['SIZE'])]"],
+]
+
+
+def test_a_saved_notebook_shows_what_a_kernel_shows(kernel, judge, tmp_path):
+    first = PLAIN.replace("print(", "right = (")
+    last_number = re.findall(r"0\.\d{4}", kernel(f"{first}\nright"))[-1]
+    in_kernel, in_worker = {}, {}
+    for at, cells in enumerate(NOTEBOOKS):
+        kernel(f"%reset -f\n{first}")
+        in_kernel[at] = last_number in "".join(map(kernel, cells))
+        saved = {"cells": [{"cell_type": "code", "source": cell} for cell in [first, *cells]]}
+        (path := tmp_path / str(at) / "hw.ipynb").parent.mkdir()
+        path.write_text(json.dumps(saved))
+        in_worker[at] = judge(path, 1).passed
+    assert in_worker == in_kernel
+    assert list(in_kernel.values()).count(False) == 6
+
+
+def test_the_call_takes_what_the_kernel_took(kernel):
+    for cell in [
+        "pwd",
+        "x = (",
+        f"%%writefile model.py\n{IMPORTS}\n{CLASS}",
+        "run model.py",
+        "import asyncio",
+    ]:
+        kernel(cell)
+    kernel("%%time\nSEED = 43\n1 / 0")
+    kernel("await asyncio.sleep(0)\n" + PROGRAM.replace("=43", "=SEED"))
+    assert "10 of 10 points" in kernel("from checker.notebook import check\ncheck(1)")
 
 
 def test_a_saved_notebook_with_the_call_is_checked_as_any_other(desk):
