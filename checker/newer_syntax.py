@@ -10,7 +10,7 @@ FEATURES = [
     (
         (3, 12),
         "Reusing an f-string's quotes inside its braces, or a backslash, comment or line break there,",
-        r"""(?i)\b(r?f|fr)(["'])(?:(?!\2).)*\{[^}\n]*(\2|\\|\n)|\nf-string expression part""",
+        r"""(?i)\b(r?f|fr)(["'])(?:(?!\2).)*\{[^}\n]*(\2.*\}|\\|(?<=\{)\n)|\nf-string expression part""",
     ),
     ((3, 13), "A default for a type parameter", r"^\s*(async +)?(def|class|type) +\w+ *\[[^\]]*="),
     ((3, 14), "A t-string", r"""(?i)[\s(\[=,](r?t|tr)["'].*\{"""),

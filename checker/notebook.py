@@ -65,8 +65,12 @@ def _history(shell: Any) -> tuple[dict[int, str], dict[int, int]]:
     cells = {number: text for _, number, text in history.get_range(raw=True)}
     failed_at = {}
     for number, error in getattr(history, "exceptions", {}).items():  # IPython 8 keeps none
-        line = re.search(rf"In\s?\[{number}\], line (\d+)", click.unstyle("".join(error["traceback"])))
-        failed_at[number] = int(line[1]) if line else 1
+        traceback = click.unstyle("".join(error["traceback"]))
+        if timed := re.search(r"<timed exec>:(\d+)", traceback):
+            failed_at[number] = int(timed[1]) + 1 if cells.get(number, "").startswith("%%") else 1
+        else:
+            line = re.search(rf"In\s?\[{number}\], line (\d+)", traceback)
+            failed_at[number] = int(line[1]) if line else 1
     return cells, failed_at
 
 

@@ -47,14 +47,14 @@ class _Notebook(Struct):
     cells: list[_SavedCell]
 
 
-def saved_cells(content: bytes) -> list[Cell]:
-    """The code cells, numbered among all cells. Raises ValueError if the notebook is damaged."""
+def code_cells(content: bytes) -> dict[int, str]:
+    """The code cells, by their number among all cells. Raises ValueError if the notebook is damaged."""
     try:
         # Outputs may hold NaN or half a surrogate pair, which only Python's own parser takes.
         saved = msgspec.convert(json.loads(content, parse_int=float), _Notebook).cells
     except (msgspec.ValidationError, RecursionError) as error:
         raise ValueError(error) from None
-    return [Cell("".join(cell.source), at) for at, cell in enumerate(saved, 1) if cell.cell_type == "code"]
+    return {at: "".join(cell.source) for at, cell in enumerate(saved, 1) if cell.cell_type == "code"}
 
 
 def exported_cells(source: str) -> list[Cell]:

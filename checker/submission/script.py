@@ -26,7 +26,7 @@ def with_script(name: str, script: str, files: dict[str, bytes]) -> Submission:
         submission.blocked = Blocked("unreadable", message)
         return submission
     try:
-        cells = notebook.saved_cells(files[script]) if is_notebook(script) else [Cell(_source(files[script]))]
+        cells = _saved_cells(files[script]) if is_notebook(script) else [Cell(_source(files[script]))]
     except (SyntaxError, ValueError, LookupError):
         submission.blocked = Blocked("unreadable", _unreadable(script))
         return submission
@@ -50,7 +50,7 @@ def with_cells(submission: Submission, cells: list[Cell], show_all: bool = False
     for file in filter(is_notebook, submission.files):
         if file not in converted and any(posixpath.basename(file) in line for line in runs[:100]):
             with contextlib.suppress(ValueError):
-                others = notebook.saved_cells(submission.files[file])
+                others = _saved_cells(submission.files[file])
                 if (room := room - _size(others)) >= 0:
                     converted[file] = join(others)
     _add_written_modules(submission, cells)
@@ -71,6 +71,10 @@ def _add_written_modules(submission: Submission, cells: list[Cell]) -> None:
             name.startswith(f"{module}/") or module.startswith(f"{name}/") for name in submission.files
         ):
             submission.files[module] = text.encode()
+
+
+def _saved_cells(content: bytes) -> list[Cell]:
+    return [Cell(text, number) for number, text in notebook.code_cells(content).items()]
 
 
 def _source(content: bytes) -> str:

@@ -61,6 +61,7 @@ class Script:
         self.dropped: list[Dropped] = []
         self.failed_cells: list[Trouble] = []
         self.unreached: list[ast.stmt] = []  # in cells that failed
+        self.unsettled: set[str] = set()  # the names in abandoned statements
 
     def run(self) -> None:
         sys.modules["__main__"] = self.main
@@ -73,7 +74,10 @@ class Script:
             self._stopped(describe(error, self.root))
         self.loading = False
         self.end_output()
-        self.seeds.remember([value for module in self.names.modules for value in list(vars(module).values())])
+        scopes = [*self.names.modules, *self.names.classes.values()]
+        self.seeds.remember(
+            [value for scope in scopes for value in list(getattr(scope, "__dict__", {}).values())]
+        )
 
     def _run_whole(self) -> None:
         with self.clock.limit(self.job.limits.program_seconds):
@@ -112,12 +116,16 @@ class Script:
             trouble = self._attempt(statement, self.main, path)
             if not trouble:
                 continue
-            # After a stop, a failure may be owed to what was abandoned, so the cell is not blamed.
-            if self.kernel and trouble.kind in FAILURES and (not self.stop or trouble.error in UNREADABLE):
-                if (trouble.kind, trouble.text) != ("exit", "") and len(self.failed_cells) < MAX_DROPPED:
-                    self.failed_cells.append(trouble)
+            # After a stop, a failure may be owed to what was abandoned, and a kernel would not have had it.
+            names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            certain = not self.stop or trouble.error in UNREADABLE
+            likely = len(trouble.frames) < 2 and names.isdisjoint(self.unsettled)
+            if self.kernel and trouble.kind in FAILURES and (certain or likely):
+                if certain and (trouble.kind, trouble.text) != ("exit", ""):
+                    self.failed_cells = [*self.failed_cells, trouble][:MAX_DROPPED]
                 self.unreached += statements[at + 1 :]
                 return
+            self.unsettled |= names
             self._stopped(CUT_SHORT if trouble.kind in FAILURES and self.shutdown.pending() else trouble)
 
     def _run_module(self, module: ModuleType, path: Path | None = None) -> None:

@@ -10,10 +10,12 @@ SIGMOID = "return 1 / (1 + np.exp(-t))"
 
 DRAWS = """
 import random, tempfile
-kept = [random.Random(), np.random.default_rng(), np.random.RandomState(1)]
+first, second = random.Random(), np.random.default_rng()
+class Kept:
+    third = np.random.RandomState(1)
 def draws():
     new = [random, random.Random(), np.random, np.random.default_rng(), np.random.RandomState()]
-    return [round(each.random(), 6) for each in new + kept]
+    return [round(each.random(), 6) for each in [*new, first, second, Kept.third]]
 """
 
 
@@ -65,9 +67,18 @@ def test_what_plain_python_never_prints_does_not(printing, solution, said):
     assert "printed nothing" in said(solution((PRINT, printing)))
 
 
+SPINS = """
+import threading
+def spin():
+    while True: pass
+thread = threading.Thread(target=spin)
+thread.start()
+def report(*args, **options):
+    thread.join(1)
+    raise ValueError(thread.is_alive())
+CustomLogisticRegression.__init__ = report
+"""
+
+
 def test_cases_do_not_wait_for_a_thread_that_never_ends(solution, judge):
-    spin = "import threading, time\ndef spin():\n    while True: pass\nthread = threading.Thread(target=spin)\nthread.start()"
-    path = solution(
-        after=f"{spin}\ndef sigmoid_derivative(t):\n    thread.join(1)\n    raise ValueError(thread.is_alive())"
-    )
-    assert "ValueError: False" in str(judge(path, 10))
+    assert "ValueError: False" in str(judge(solution(after=SPINS), 10))

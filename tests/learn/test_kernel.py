@@ -65,7 +65,7 @@ def test_a_mistake_is_named_and_then_fixed(kernel, check):
 # Each is a notebook's cells, after one that sets `right` to stage 1's result.
 NOTEBOOKS = [
     ["pip --version", "pwd", "ls -a", "cd .", "right"],
-    ["history = right", "history"],
+    ["who = right", "who"],
     ["time print(right)"],
     ["x = (", "right"],
     ["1 / 0\nprint(right)"],
@@ -96,9 +96,10 @@ NOTEBOOKS = [
 def test_a_saved_notebook_shows_what_a_kernel_shows(kernel, judge, tmp_path):
     first = PLAIN.replace("print(", "right = (")
     last_number = re.findall(r"0\.\d{4}", kernel(f"{first}\nright"))[-1]
+    kernel("get_ipython().kept = right")
     in_kernel, in_worker = {}, {}
     for at, cells in enumerate(NOTEBOOKS):
-        kernel(f"%reset -f\n{first}")
+        kernel("right = get_ipython().kept")
         in_kernel[at] = last_number in "".join(map(kernel, cells))
         saved = {"cells": [{"cell_type": "code", "source": cell} for cell in [first, *cells]]}
         (path := tmp_path / str(at) / "hw.ipynb").parent.mkdir()
@@ -142,7 +143,7 @@ def test_a_saved_notebook_with_the_call_is_checked_as_any_other(desk):
         (["class A: ...", "a = A()", "B = object", "class A(B): pass"], [1, 2, 3, 4]),
         (["import m", "class A: m.a", "import m\na = A()", "class A: m.b"], [1, 4, 3]),
         (["class A: ...", "%reset -f", "x = 1"], [2, 3]),
-        (["def (", "!ls", "await x", "x = 1"], [2, 3, 4]),
+        (["def (", "!ls", "await f()", "x = 1"], [2, 3, 4]),
         (["%run model.py", "m = M()", "m = M()"], [1, 3]),
     ],
 )
