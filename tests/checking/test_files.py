@@ -99,7 +99,7 @@ def test_a_notebook_runs_without_its_magics(code, tmp_path, said):
 
 
 def test_an_error_in_a_notebook_names_the_cell(code, tmp_path, judge):
-    path = notebook(tmp_path / "a.ipynb", code, "\n%matplotlib inline\n\nundefined")
+    path = notebook(tmp_path / "a.ipynb", code.partition("print(")[0], "\n%matplotlib inline\n\nundefined")
     case = judge(path, 1).stages[0].cases[-1]
     assert (case.file, case.cell, case.line) == ("a.ipynb", 3, 4)
     assert case.message.startswith("a.ipynb, cell 3, line 4\n    undefined")

@@ -49,7 +49,7 @@ def test_a_case_does_not_depend_on_those_before_it(solution, judge):
         f"import threading; threading.Timer(0.1, print, [{RESULT}]).start()",
         f"import sys, threading; threading.Timer(0.1, print, [{RESULT}]).start(); sys.exit()",
         f"import atexit; atexit.register(print, {RESULT}); atexit.register(lambda: 1 / 0)",
-        f"import concurrent.futures as f, time; p = f.ThreadPoolExecutor(); p.submit(lambda: time.sleep(0.1) or {PRINT})",
+        f"import concurrent.futures as f, time; f.ThreadPoolExecutor().submit(lambda: time.sleep(0.1) or {PRINT})",
     ],
 )
 def test_output_after_the_last_statement_counts(printing, solution, said):
