@@ -109,7 +109,7 @@ def children(pid: int) -> set[int]:
     if not Path("/proc/thread-self/children").exists():
         import psutil
 
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(psutil.Error, OSError):
             return {child.pid for child in psutil.Process(pid).children()}
         return set()
     found: set[int] = set()

@@ -18,16 +18,18 @@ def unlinked_files(pid: int, scratch: Path, largest: int) -> dict[int, int]:
         for thread in Path(f"/proc/{pid}/task").iterdir():
             with suppress(OSError):
                 if maps := (thread / "maps").read_bytes():
-                    sizes = dict.fromkeys(_mapped(maps, scratch), largest)
                     for descriptor in (thread / "fd").iterdir():
                         with suppress(OSError):
                             if (status := descriptor.stat()).st_nlink == 0:
                                 sizes[status.st_ino] = status.st_size
-                    break
+                    if only_mapped := _mapped(maps, scratch) - sizes.keys():
+                        # A process that ended meanwhile has closed its files, and is hiding nothing.
+                        only_mapped &= _mapped((thread / "maps").read_bytes(), scratch)
+                    return sizes | dict.fromkeys(only_mapped, largest)
     return sizes
 
 
-def _mapped(maps: bytes, scratch: Path) -> list[int]:
+def _mapped(maps: bytes, scratch: Path) -> set[int]:
     inside = os.fsencode(scratch.resolve())
     lines = [line for line in maps.split(b"\n") if line.endswith(b" (deleted)") and inside in line]
-    return [int(line.split()[4]) for line in lines]
+    return {int(line.split()[4]) for line in lines}

@@ -63,7 +63,9 @@ def _refuse_network(socket: Any) -> None:
 def _limit_tasks(worker: int) -> None:
     def limited(start: Callable[..., Any]) -> Callable[..., Any]:
         def start_if_allowed(*args: Any) -> Any:
-            if threading.active_count() + len(process.descendants(worker)) >= process.MAX_TASKS:
+            # Only Linux lists processes quickly. Elsewhere they are left to the judge.
+            processes = process.descendants(worker) if sys.platform == "linux" else []
+            if threading.active_count() + len(processes) >= process.MAX_TASKS:
                 raise OSError(
                     errno.EAGAIN, f"A check allows {process.MAX_TASKS} processes and threads at once"
                 )

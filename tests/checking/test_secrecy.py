@@ -139,7 +139,6 @@ def test_a_learner_cannot_turn_a_zero_into_a_fault(code, tmp_path, check):
 
 
 def test_a_script_in_the_course_does_not_get_the_answers_by_naming_them(course_copy, check):
-    (course_copy / "peek.py").write_text(
-        "import os\nraise ValueError([n for n in os.listdir() if n == 'peek.py' or os.path.isdir(n)], 'fixtures/', 'solution/')"
-    )
+    seen = "[name for name in os.listdir() if name == 'peek.py' or os.path.isdir(name)]"
+    (course_copy / "peek.py").write_text(f"import os\nraise ValueError({seen}, 'fixtures/', 'solution/')")
     assert "ValueError: (['peek.py']," in check("stage", 1, "peek.py", cwd=course_copy).stdout
