@@ -6,8 +6,13 @@ from typing import Any
 
 from checker.submission.syntax import parse
 
+# Matched by a search that must pass over them.
+STRING_OR_COMMENT = r"""("{3}|'{3})(?s:.*?)(?:\1|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|#.*"""
+
 CELL_MAGIC = re.compile(r"((?:[ \t]*(?:#.*)?\n)*+)[ \t]*%%(\S+) *(.*)\n((?s:.*))")
-CONTINUED_COMMAND = re.compile(r"^[ \t]*[!%](?:.*\\\n)+.*", re.MULTILINE)
+COMMAND = re.compile(rf"{STRING_OR_COMMENT}|^(?P<indent>[ \t]*)(?P<command>[!%](?:.*\\\n)*.*)", re.MULTILINE)
+ANY_ESCAPE = re.compile(r"^[ \t]*[!%?,;/]|=[ \t]*[!%]|\?$", re.MULTILINE)
+MAX_ESCAPES = 20  # IPython reads the whole cell again for each
 TIMED_LINE = re.compile(r"""get_ipython\(\)\.run_line_magic\('time', ('.*'|".*")\)$""", re.MULTILINE)
 MODULE_PATH = re.compile(r"(?:[\w-]{1,60}/){0,5}[\w-]{1,60}\.py")
 
@@ -58,18 +63,26 @@ def _automagic(cell: str) -> str | None:
 
 
 def _transformed(cell: str) -> str:
+    # Most cells need no more than this, and IPython is slow to import.
+    if parse(code := COMMAND.sub(_call, cell)) or len(ANY_ESCAPE.findall(cell)) > MAX_ESCAPES:
+        return code
     from IPython.core.inputtransformer2 import TransformerManager
 
     transformer: Any = TransformerManager
-    # IPython would drop leading blank lines, and join a command's lines without making up for them.
-    blank_lines = cell[: len(cell) - len(cell.lstrip())].count("\n")
-    code = CONTINUED_COMMAND.sub(
-        lambda found: found[0].replace("\\\n", " ") + "\n" * found[0].count("\n"), cell
-    )
+    blank_lines = cell[: len(cell) - len(cell.lstrip())].count("\n")  # IPython drops them
     try:
-        return "\n" * blank_lines + str(transformer().transform_cell(code))
+        return "\n" * blank_lines + str(transformer().transform_cell(cell))
     except Exception:  # it passes on whatever its tokenizer raises
         return cell
+
+
+def _call(found: re.Match[str]) -> str:
+    if not found["command"]:
+        return found[0]
+    command = found["command"].replace("\\\n", " ")
+    name, _, rest = command[1:].partition(" ")
+    call = f"run_line_magic({name!r}, {rest!r})" if command[0] == "%" else f"system({command[1:]!r})"
+    return f"{found['indent']}get_ipython().{call}" + "\n" * found[0].count("\n")
 
 
 def _timed_statement(call: re.Match[str]) -> str:

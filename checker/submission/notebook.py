@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from checker.submission.magics import as_python
+from checker.submission.magics import STRING_OR_COMMENT, as_python
 from checker.submission.syntax import parse
 
 # Jupyter's mark, and that of VS Code, Spyder and jupytext.
@@ -24,10 +24,12 @@ PACKED_CELL = re.compile(
     re.MULTILINE,
 )
 COMMENTED_MAGIC = re.compile(r"^([ \t]*)# (?=[ \t]*%(?:run|time|timeit|prun|pylab|cd|env)\b)", re.MULTILINE)
-# Colab marks no cells, but leaves a blank line between them. Strings and comments are matched to be passed over.
+# Jupytext comments out a cell magic's own line, and not its body.
+JUPYTEXT = re.compile(r"^#   jupytext:$", re.MULTILINE)
+COMMENTED_CELL_MAGIC = re.compile(r"^# (?=%%\w)", re.MULTILINE)
+# Colab marks no cells, but leaves a blank line between them.
 PARAGRAPH = re.compile(
-    r"""("{3}|'{3})(?s:.*?)(?:\1|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|#.*"""
-    r"|\n\n(?=(?P<start>[^\s#)\]}]))(?!(?:else|elif|except|finally)\b)"
+    STRING_OR_COMMENT + r"|\n\n(?=(?P<start>[^\s#)\]}]))(?!(?:else|elif|except|finally)\b)"
 )
 
 
@@ -63,7 +65,9 @@ def exported_cells(source: str) -> list[Cell]:
     if not from_colab and not EXPORTED.search(source):
         return []
     source += "\n"
-    if "# Commented out IPython magic" in source:
+    if JUPYTEXT.search(source):
+        source = COMMENTED_MAGIC.sub(r"\1", COMMENTED_CELL_MAGIC.sub("", source))
+    elif "# Commented out IPython magic" in source:
         source = COMMENTED_MAGIC.sub(r"\1", source)
     starts = {0, *(mark.start() for mark in re.finditer(f"(?m)^{CELL_MARK.pattern}", source))}
     for packed in PACKED_CELL.finditer(source):

@@ -12,6 +12,8 @@ from typing import Any
 
 from checker.worker.trouble import SHADOWS
 
+_import_module = importlib.import_module
+
 
 class Importer:
     """Stands in for `__import__` in the learner's code. Libraries and the worker keep the real one."""
@@ -39,6 +41,7 @@ class Importer:
                 raise ImportError
             return FileFinder(str(Path(folder).resolve()), (Loader, [".py"]))
 
+        importlib.import_module = self._import_module
         sys.path_hooks.insert(0, find_in_submission)
         # Last, so that a stray `numpy.py` matters as little to a cold worker as to a warm one.
         sys.path += [str(folder) for folder in self.script.parents if folder.is_relative_to(root)]
@@ -46,15 +49,20 @@ class Importer:
     def __call__(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        top = name.partition(".")[0]
-        key = (top, len(sys.path))
-        if level == 0 and name != "checker.notebook":
-            if key not in self.hidden:
-                self.hidden[key] = self._is_hidden(top)
-            if self.hidden[key]:
-                module = builtins.__import__(f"{SHADOWS}.{name}", globals, locals, fromlist)
-                return module if fromlist else sys.modules[f"{SHADOWS}.{top}"]
-        return builtins.__import__(name, globals, locals, fromlist, level)
+        if level or self._real_name(name) == name:
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        module = builtins.__import__(self._real_name(name), globals, locals, fromlist)
+        return module if fromlist else sys.modules[self._real_name(name.partition(".")[0])]
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        by_learner = sys._getframe(1).f_globals.get("__submission__")
+        return _import_module(self._real_name(name) if by_learner else name, package)
+
+    def _real_name(self, name: str) -> str:
+        key = (name.partition(".")[0], len(sys.path))
+        if key not in self.hidden:
+            self.hidden[key] = self._is_hidden(key[0])
+        return f"{SHADOWS}.{name}" if self.hidden[key] and name != "checker.notebook" else name
 
     def _is_hidden(self, name: str) -> bool:
         """Whether plain Python would import a module of the learner's, where ours would find another."""

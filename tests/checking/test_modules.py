@@ -30,6 +30,7 @@ def write(folder, files):
 def test_no_name_hides_a_module(files, tmp_path, said):
     name = files[-1].removesuffix(".py").replace("/", ".")
     main = f"import {name}\nfrom {name} import *\nassert {name}.np is np\n{PROGRAM}\n{PICKLES}"
+    main += f"import importlib\nassert importlib.reload(importlib.import_module({name!r})) is {name}"
     write(tmp_path, dict.fromkeys(files, "") | {files[-1]: MODEL, "main.py": main})
     assert said(tmp_path) == ""
 
