@@ -8,6 +8,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+_register, _unregister = atexit.register, atexit.unregister
+
 
 class Shutdown:
     def __init__(self) -> None:
@@ -39,11 +41,14 @@ class Shutdown:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
 
     def _register(self, handler: Callable[..., Any], /, *args: Any, **options: Any) -> Callable[..., Any]:
-        if sys._getframe(1).f_globals.get("__submission__"):
-            self.handlers.append(partial(handler, *args, **options))
+        # A library's handlers are left to Python, which in a worker calls them only as a child process ends.
+        if not sys._getframe(1).f_globals.get("__submission__"):
+            return _register(handler, *args, **options)
+        self.handlers.append(partial(handler, *args, **options))
         return handler
 
     def _unregister(self, handler: Callable[..., Any], /) -> None:
+        _unregister(handler)
         self.handlers = [each for each in self.handlers if each.func != handler]
 
 
