@@ -11,15 +11,14 @@ from checker.course.layout import Course
 from checker.errors import Fault
 from checker.submission.formats import unread_format
 from checker.submission.mentions import RUNS, code_of, imported_words, is_code
+from checker.submission.notebook import exported_cells
 from checker.submission.script import MAX_CODE, is_notebook
 from checker.submission.syntax import parse
 
 NOT_THE_WORK = re.compile(r"test_.*|tests?\.py|.*_test\.py|conftest\.py|setup\.py|__init__\.py")
 
-# How exports write a cell that starts with a magic such as %%time, and how Colab writes a text cell.
-JUPYTER_CELL = re.compile(r"^get_ipython\(\)\.run_cell_magic\(.*\)$", re.MULTILINE)
-COLAB_CELL = re.compile(r"^# Commented out IPython magic.*\n# %%.*\n((?:#.*\n?)*)", re.MULTILINE)
-COLAB_TEXT = re.compile(r'^""".*?"""$', re.MULTILINE | re.DOTALL)
+# A docstring, or a text cell as Colab exports it.
+TEXT = re.compile(r'^""".*?(?:"""$|\Z)', re.MULTILINE | re.DOTALL)
 NOT_PYTHON = re.compile(r"^[#%!?]|get_ipython\(\)|= ?[!%]|\?$")
 
 
@@ -78,15 +77,8 @@ def exports(text: dict[str, str]) -> dict[str, str]:
 
 def _statements(code: str) -> tuple[str, ...]:
     """The lines that a notebook and any export of it have in common."""
-
-    def cell_body(match: re.Match[str]) -> str:
-        match parse(match[0]):
-            case ast.Module([ast.Expr(ast.Call(args=[_, _, ast.Constant(str(body))]))]):
-                return body
-        return ""
-
-    code = COLAB_CELL.sub(lambda cell: re.sub(r"(?m)^# ?", "", cell[1]), JUPYTER_CELL.sub(cell_body, code))
-    lines = (line.rstrip() for line in COLAB_TEXT.sub("", code).split("\n"))
+    code = "\n".join(cell.text for cell in exported_cells(code)) or code
+    lines = (line.rstrip() for line in TEXT.sub("", code).split("\n"))
     return tuple(line for line in lines if line and not NOT_PYTHON.search(line.lstrip()))
 
 

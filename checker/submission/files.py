@@ -4,6 +4,7 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from contextlib import ExitStack
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -33,7 +34,7 @@ SETTINGS_BYTES = 2**14  # a file this small may hold the names of others
 
 UNNAMED = "was not copied, because it is large or one of many, and the code does not name it."
 
-# This file tells the judge what was left out, and why. No learner's file has its name: hidden ones are junk.
+# What was left out, and why, travels with the files. No learner's file has this name: hidden ones are junk.
 LEFT_OUT = ".left-out.json"
 
 
@@ -51,8 +52,7 @@ def read_item(name: str, item: Item) -> dict[str, bytes]:
         selection.take(found)
         selection.take_spare(found)
     has_code = any(map(is_code, selection.files))
-    if not has_code:
-        selection.left_out |= closed
+    selection.left_out |= closed
     for path, cause in selection.left_out.items():
         may_matter = not has_code or is_code(path) or selection.mentions.names(posixpath.basename(path))
         if may_matter and cause.startswith(UNREADABLE):
@@ -89,13 +89,6 @@ def read_with_neighbours(
 def left_out(files: dict[str, bytes]) -> dict[str, str]:
     """What a submission holds and its code cannot have, each with the cause."""
     return msgspec.json.decode(files.get(LEFT_OUT, b"{}"), type=dict[str, str])
-
-
-def explain_left_out(files: dict[str, bytes], error: str) -> list[str]:
-    """What to add to an error that the code raised. A pattern that matched nothing names no file in its error."""
-    causes = left_out(files)
-    named = [name for name in causes if posixpath.basename(name) in error]
-    return [f"{name} {causes[name]}" for name in (named or [name for name in causes if "*" in name])[:3]]
 
 
 class Selection:
@@ -154,11 +147,12 @@ class Selection:
     def _groups(self, files: dict[str, File]) -> dict[str, dict[str, File]]:
         """The files of each folder or pattern that the code mentions. Part of a group would give wrong results."""
         groups: dict[str, dict[str, File]] = defaultdict(dict)
+        wants = cache(self.wants)
         for path, file in files.items():
             *folders, name = path.split("/")
             if self.mentions.matches(name):
                 groups["/".join([*folders, f"*{posixpath.splitext(name)[1]}"])][path] = file
-            elif named := [depth for depth, folder in enumerate(folders, 1) if self.wants(folder)]:
+            elif named := [depth for depth, folder in enumerate(folders, 1) if wants(folder)]:
                 groups["/".join([*folders[: named[-1]], "*"])][path] = file
         return dict(sorted(groups.items(), key=lambda pair: len(pair[1])))
 

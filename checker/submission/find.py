@@ -11,7 +11,7 @@ from checker.submission.files import LEFT_OUT, UNNAMED, Refused, left_out, read_
 from checker.submission.formats import unread_format
 from checker.submission.mentions import code_of, is_code
 from checker.submission.model import Blocked, Submission
-from checker.submission.script import with_script
+from checker.submission.script import is_notebook, with_script
 from checker.submission.tree import LINK, as_text, on_disk
 
 IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w.]+)", re.MULTILINE)
@@ -59,22 +59,26 @@ def from_files(name: str, files: dict[str, bytes], course: Course) -> Submission
 def _may_be_the_work(scripts: list[str], files: dict[str, bytes], course: Course) -> dict[str, str]:
     """What was left out, if one of those files could have been chosen in place of `scripts`."""
     causes = {path: cause for path, cause in left_out(files).items() if cause != UNNAMED}
-    if not causes:
-        return {}
-    text = {script: code_of(script, files[script]) for script in scripts}
-    unwritten = unwritten_files(text, course)
+    if not causes or not scripts:
+        return causes
+    unwritten = unwritten_files({script: code_of(script, files[script]) for script in scripts}, course)
     written = [script for script in scripts if script not in unwritten]
     if any(has_course_name(script, course) for script in written):
         return {}
-    if not written:
-        return {path: cause for path, cause in causes.items() if not scripts or is_code(path)}
     code = b"\n".join(content for path, content in files.items() if is_code(path))
-    is_work = any(word.encode() in code for word in course.interface(top_level=True))
-    return {
-        path: cause
-        for path, cause in causes.items()
-        if has_course_name(path, course) or (is_code(path) and not is_work)
-    }
+    has_work = written and any(word.encode() in code for word in course.interface(top_level=True))
+    stems = {posixpath.splitext(script)[0] for script in scripts}
+
+    def may_be(path: str) -> bool:
+        if not has_work:
+            return is_code(path) or path.lower().endswith(".zip")
+        # Outputs can make a notebook too large, however little code it has.
+        other_notebook = (
+            is_notebook(path) and causes[path] != LINK and posixpath.splitext(path)[0] not in stems
+        )
+        return other_notebook or has_course_name(path, course)
+
+    return {path: causes[path] for path in filter(may_be, causes)}
 
 
 def _with_script(name: str, script: str, files: dict[str, bytes]) -> Submission:
@@ -93,7 +97,7 @@ def _with_script(name: str, script: str, files: dict[str, bytes]) -> Submission:
                     if needed in files and needed not in seen:
                         seen.add(needed)
                         waiting.append(needed)
-    return with_script(name, script, files)
+    return with_script(name, script, {path: files[path] for path in files if path != LEFT_OUT})
 
 
 def _no_code(name: str, files: dict[str, bytes]) -> str:

@@ -1,9 +1,9 @@
 """Which files and folders some code may use, judged by the names in its text. This errs on the wide side."""
 
+import posixpath
 import re
 from fnmatch import translate
 from importlib.util import decode_source
-from pathlib import PurePosixPath
 
 from checker.submission.notebook import code_cells
 from checker.submission.script import MAX_CODE, is_notebook
@@ -60,11 +60,8 @@ class Mentions:
 
     def names(self, name: str) -> bool:
         """Whether the code imports it, or has its name, with or without the suffix, in a string or a path."""
-        path = PurePosixPath(name)
-        if is_notebook(name):
-            return name in self._words
-        is_module = path.suffix in ("", ".py") and path.stem in self._modules
-        return is_module or name in self._words or path.stem in self._words
+        stem = name if is_notebook(name) else posixpath.splitext(name)[0]
+        return name.removesuffix(".py") in self._modules or name in self._words or stem in self._words
 
     def matches(self, name: str) -> bool:
         """Whether a pattern in the code fits it. None fits code, which may be another learner's."""

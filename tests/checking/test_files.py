@@ -64,7 +64,7 @@ def test_a_stray_module_changes_nothing(name, solution, check, said, tmp_path):
     (tmp_path / name).write_text("raise RuntimeError('mine')")
     path = solution()
     assert said(path) == said(tmp_path) == ""
-    assert check("stage", 1, path, env={"STAGECHECK_SPAWN": "1"}).returncode == 0
+    assert check("stage", 1, path, "--no-sandbox", env={"STAGECHECK_SPAWN": "1"}).returncode == 0
 
 
 def test_a_module_may_shadow_a_standard_one(code, tmp_path, said):

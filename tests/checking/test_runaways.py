@@ -70,7 +70,17 @@ def strict(course_copy):
 )
 def test_a_runaway_method(body, status, words, solution, check, strict, temporary):
     path = solution((NO_INTERCEPT, body))
-    done = check("--course", strict, "stage", 1, path, "--format", "json", env={"TMPDIR": str(temporary)})
+    done = check(
+        "--course",
+        strict,
+        "stage",
+        1,
+        path,
+        "--format",
+        "json",
+        "--no-sandbox",
+        env={"TMPDIR": str(temporary)},
+    )
     [case] = [case for case in done.json()["stages"][0]["cases"] if case["status"] != "passed"]
     assert (case["name"], case["status"], case["line"]) == (
         "predict_proba with fit_intercept=False",
@@ -114,7 +124,7 @@ def test_class_cases_show_first_and_an_interruption_leaves_nothing(ending, spawn
         pytest.skip("only a fork server can clear up after this")
     train = f"    def fit_mse(self):\n        {SLEEPER}\n        while True: pass\n\n    def sigmoid"
     path = solution(("    def sigmoid", train), after="model.fit_mse()")
-    command = [sys.executable, "-m", "checker", "stage", "1", str(path)]
+    command = [sys.executable, "-m", "checker", "stage", "1", str(path), "--no-sandbox"]
     env = os.environ | {"TMPDIR": str(temporary), "STAGECHECK_SPAWN": spawn}
     with subprocess.Popen(
         command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
