@@ -9,7 +9,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from checker.author.changes import Alteration, altered, read_changes
+from checker.author.guards import emptied
+from checker.author.outdated import outdated
 from checker.author.questions import draft
+from checker.author.rounding import unstable_cases
 from checker.author.solutions import as_submission, reference_sources
 from checker.author.workshop import Workshop
 from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer, has_hidden
@@ -39,15 +42,22 @@ class Answers:
         self.exact = [draft(course, stage, hidden, seed) for hidden in (False, True)[: 1 + has_hidden(stage)]]
         case = self.exact[0].program
         self.sources = reference_sources(course, case.program.script if case and case.program else None)
+        self.outdated = outdated(self.sources, [*variants, *self.mistakes])
+        if any(variant.declared in self.outdated for variant in variants):
+            raise Fault("\n".join(self.outdated.values()))
         if not program:
             self.exact = [with_cases(each, each.calls) for each in self.exact]
         for fixtures in self.exact:
             self._record_reference(fixtures)
+        if program:
+            self._mark_guards()
         self.fixtures = [
             with_cases(each, list(map(_rounded_case, each.expected.cases))) for each in self.exact
         ]
 
     def submission(self, mistake: Alteration | None = None, variant: str = PLAIN) -> Submission:
+        if mistake and mistake.declared in self.outdated:
+            raise Fault(self.outdated[mistake.declared])
         sources = altered(self.sources, mistake, self.ways[variant])
         try:
             return as_submission(self.course, sources)
@@ -70,8 +80,41 @@ class Answers:
         cases, record = cases_for(mistake, fixtures), self.blank_record(mistake)
         for variant in self.ways if any(case.variants for case in cases) else [PLAIN]:
             attempts = self._ask(self.submission(mistake, variant), fixtures, cases)
-            record.answers[variant] = wrong_answers(attempts, variant)
+            if variant == PLAIN:  # which is the first
+                unstable = self.unstable(mistake, fixtures, attempts)
+            record.answers[variant] = wrong_answers(attempts, variant, unstable)
         return record
+
+    def unstable(self, mistake: Alteration | None, fixtures: Fixtures, attempts: list[Attempt]) -> list[str]:
+        """The cases to which rounding can change these answers."""
+        return unstable_cases(
+            altered(self.sources, mistake, []),
+            attempts,
+            lambda sources, cases: self._ask(as_submission(self.course, sources), fixtures, cases),
+        )
+
+    def require_stable_reference(self) -> None:
+        faults = []
+        for fixtures in self.exact:
+            attempts = [Attempt(case, Answer(case.expected)) for case in fixtures.expected.cases]
+            faults += [
+                f"{fixtures.source}: rounding can change the reference's answer to {case}, so right code would "
+                "fail on another machine. Keep the inputs clear of ties and of unstable fits, or loosen `within`."
+                for case in self.unstable(None, fixtures, attempts)
+            ]
+        if faults:
+            raise Fault("\n".join(faults))
+
+    def _mark_guards(self) -> None:
+        """Mark the cases that empty functions pass, unless no visible case would be left to earn points."""
+        sources, idle = emptied(self.sources, self.stage), []
+        for fixtures in self.exact if sources else []:
+            cases = [case for case in fixtures.calls if case.weight and not case.guard]
+            attempts = self._ask(as_submission(self.course, sources or {}), fixtures, cases)
+            idle += [each.case for each in attempts if any(map(each.right, self.ways))]
+        if any(case.weight and not case.guard and case not in idle for case in self.exact[0].expected.cases):
+            for case in idle:
+                case.guard = True
 
     def _ask(self, submission: Submission, fixtures: Fixtures, cases: list[CaseFixture]) -> list[Attempt]:
         with self.workshop.session(submission, fixtures) as session:
@@ -130,8 +173,13 @@ def cases_for(mistake: Alteration, fixtures: Fixtures) -> list[CaseFixture]:
     return [case for case in cases if bool(case.program) == in_program and not case.advice]
 
 
-def wrong_answers(attempts: list[Attempt], variant: str) -> dict[str, WrongAnswer]:
-    return {each.case.id: _wrong(each, variant) for each in attempts if not each.right(variant)}
+def wrong_answers(attempts: list[Attempt], variant: str, unstable: list[str]) -> dict[str, WrongAnswer]:
+    """An unstable answer is listed even if it is right on this machine, so that all machines write the same."""
+    return {
+        each.case.id: WrongAnswer(unstable=True) if each.case.id in unstable else _wrong(each, variant)
+        for each in attempts
+        if not each.right(variant) or each.case.id in unstable
+    }
 
 
 def rounded(value: Any, digits: int) -> Any:

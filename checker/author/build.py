@@ -42,6 +42,7 @@ def build(workshop: Workshop, stage: Stage, seed: int | None = None) -> dict[Pat
     """Returns the files that changed, and how. Nothing is written until every answer is in."""
     saved = seed_of(stage)
     answers = Answers(workshop, stage, saved if seed is None else seed)
+    answers.require_stable_reference()
     answers.record_mistakes()
     files = {stage.fixtures / "seed.json": _json(_Seed(FORMAT, answers.seed))}
     for fixtures in answers.fixtures:

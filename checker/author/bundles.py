@@ -1,14 +1,18 @@
 """What a hosted service needs to check one submission: the checker, the course and the scripts in bundle/."""
 
+import ast
 import sys
+from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 
 from checker.author.copies import copy_of
-from checker.author.wheel import mode, requirements, wheel, zipped
+from checker.author.needs import imported_modules
+from checker.author.wheel import files_under, mode, requirements, wheel, zipped
 from checker.author.writing import write_new
 from checker.course.layout import Course
 from checker.errors import UsageError
+from checker.submission.syntax import parse
 
 Files = dict[str, bytes]
 
@@ -41,8 +45,25 @@ def _carried(course: Course, stages: str | None, hidden: bool) -> Files:
     course_files = copy_of(course, hidden, course.select(stages))
     course.versions()  # a library that is not installed has no version to pin
     name, content = wheel()
-    pins = requirements(course.settings.libraries).encode()
+    pins = requirements([*course.settings.libraries, *_imported_libraries(course, course_files)]).encode()
     return {name: content, "requirements.txt": pins} | _within("course", course_files)
+
+
+def _imported_libraries(course: Course, course_files: Files) -> list[str]:
+    """What the course's code and its right solutions import, in case `libraries` does not list it."""
+    names = [*course_files, *(f"solution/{name}" for name in files_under(course.solution))]
+    trees = {
+        name: parse((course.root / name).read_text("utf-8-sig", "replace"))
+        for name in names
+        if name.endswith(".py")
+    }
+    modules = [
+        each for name, tree in trees.items() if tree for each in imported_modules(ast.walk(tree), name)
+    ]
+    own = {"checker", "stages", *(Path(name).stem for name in trees)}
+    tops = {module.partition(".")[0] for module in (*modules, *course.settings.preload)} - own
+    installed = metadata.packages_distributions()
+    return [library for top in tops for library in installed.get(top, [])]
 
 
 def _scripts(course: Course, stages: str | None, *names: str) -> Files:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from checker.author.solutions import import_author_only, where
+from checker.author.solutions import import_mistakes, where
 from checker.course.layout import Course, Stage
 from checker.course.settings import read_text
 from checker.errors import Fault
@@ -45,7 +45,7 @@ def read_changes(course: Course, stage: Stage) -> tuple[list[Alteration], list[A
     """The stage's mistakes and its variants, those that `mistakes.py` imports included."""
     if not (stage.folder / "mistakes.py").exists():
         return [], []
-    module = import_author_only(course, stage, "mistakes")
+    module = import_mistakes(course, stage)
     classes = [value for value in vars(module).values() if isinstance(value, type)]
     declared = [kind for kind in classes if kind.__module__.startswith("stages.") and kind.__name__[0] != "_"]
     mistakes = [_alteration(kind) for kind in declared if not issubclass(kind, Variant)]
@@ -58,12 +58,8 @@ def altered(
     for change in filter(None, (mistake, *variants)):
         result = change.apply(sources)
         # A mistake may have removed the very words that a variant changes.
-        if result is None and (change is mistake or mistake is None):
-            wanted = getattr(change.declared, "old", change.declared.__base__)
-            raise Fault(
-                f"{change.where}: the reference has no {wanted!r} in {change.inside or 'any file'}. "
-                "Bring the change up to date."
-            )
+        if result is None and mistake is None:
+            raise Fault(f"{change.where}: an earlier variant removes the words that {change.slug} replaces.")
         sources = result or sources
     return sources
 
@@ -87,6 +83,12 @@ def _alteration(kind: type) -> Alteration:
         raise Fault(
             f"{alteration.where}: {kind.__name__} needs `old` and `new`: the words to replace, and with what."
         )
+    if issubclass(kind, Change) and len(as_tuple(kind.old)) != len(as_tuple(kind.new)):
+        raise Fault(f"{alteration.where}: `old` and `new` must have the same number of parts.")
+    # Each is written to the fixture as it is.
+    for option in ("inside", "look_for", "shown_by"):
+        if not isinstance(getattr(alteration, option), str | None):
+            raise Fault(f"{alteration.where}: {option} must be a string.")
     try:
         re.compile(alteration.look_for or "")
     except re.error as error:
@@ -94,14 +96,17 @@ def _alteration(kind: type) -> Alteration:
     return alteration
 
 
+def as_tuple(words: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (words,) if isinstance(words, str) else words
+
+
 def _edited(text: str, change: type[Change]) -> str | None:
     lines = text.splitlines(keepends=True)
-    span = _span(text, change.inside) if change.inside else slice(None)
+    span = span_of(text, change.inside) if change.inside else slice(None)
     if span is None:
         return None
     part = "".join(lines[span])
-    olds, news = ((words,) if isinstance(words, str) else words for words in (change.old, change.new))
-    for old, new in zip(olds, news, strict=True):
+    for old, new in zip(as_tuple(change.old), as_tuple(change.new), strict=True):
         if old not in part:
             return None
         part = part.replace(old, new)
@@ -111,8 +116,8 @@ def _edited(text: str, change: type[Change]) -> str | None:
 
 def _overridden(text: str, mistake: type) -> str | None:
     """Define the subclass just after its base, and give it the base's name."""
-    base = next((kind for kind in mistake.__mro__ if not kind.__module__.startswith("stages.")), object)
-    span = _span(text, base.__name__)
+    base = base_of(mistake)
+    span = span_of(text, base.__name__)
     if span is None:
         return None
     module = read_text(Path(inspect.getfile(mistake)))
@@ -131,13 +136,18 @@ def _overridden(text: str, mistake: type) -> str | None:
     return "".join(lines)
 
 
+def base_of(mistake: type) -> type:
+    """The class of the reference that a mistake derives from."""
+    return next(kind for kind in mistake.__mro__ if not kind.__module__.startswith("stages."))
+
+
 def _imports_course(node: ast.stmt, reference: str) -> bool:
     if not isinstance(node, ast.ImportFrom):
         return False
     return (node.module or "stages").partition(".")[0] in ("stages", "checker", "__future__", reference)
 
 
-def _span(text: str, name: str) -> slice | None:
+def span_of(text: str, name: str) -> slice | None:
     """The lines of the first function, method or class of this name."""
     for node in tree_of(text).body:
         members = node.body if isinstance(node, ast.ClassDef) else []

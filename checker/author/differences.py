@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from checker.course.fixtures import CaseFixture, Fixtures, MistakeFixture
+from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer
 from checker.course.tables import file_name
 from checker.judge.compare import Difference, difference
 
@@ -32,9 +32,11 @@ def in_cases(old: Fixtures, new: Fixtures) -> Iterator[Change]:
     for case in (case for case in after.values() if case.id in before):
         # What a learner's answer is allowed, a fixture is not.
         strict = replace(case, within=case.within and max(case.within / 100, 10.0**-case.digits))
-        settings = [
-            to_builtins(replace(each, expected=None, variants={})) for each in (before[case.id], case)
-        ]
+        # Fixtures from before there were guards stay valid without them.
+        blank: dict[str, Any] = {"expected": None, "variants": {}} | (
+            {} if old.expected.needs else {"guard": False}
+        )
+        settings = [to_builtins(replace(each, **blank)) for each in (before[case.id], case)]
         if settings[0] != settings[1]:
             yield "expected.json", f"the case {case.id} has another name or other settings"
         for variant in new.expected.variants:
@@ -62,17 +64,34 @@ def in_mistakes(old: Fixtures, new: Fixtures) -> Iterator[Change]:
     for slug in filter(before.__contains__, after):
         if replace(before[slug], answers={}) != replace(after[slug], answers={}):
             yield "mistakes.json", f"the mistake {slug} has another sentence or other settings"
+        elif case := next(_newly_unstable(before[slug], after[slug]), None):
+            yield "mistakes.json", f"the mistake {slug} records an answer to {case} that rounding can change"
         elif case := next(_answered_otherwise(before[slug], after[slug], new), None):
             yield "mistakes.json", f"the mistake {slug} has another answer to {case}"
 
 
+def _newly_unstable(old: MistakeFixture, new: MistakeFixture) -> Iterator[str]:
+    for case, answer in new.under(PLAIN).items():
+        if answer.unstable and not old.under(PLAIN).get(case, answer).unstable:
+            yield case
+
+
 def _answered_otherwise(old: MistakeFixture, new: MistakeFixture, fixtures: Fixtures) -> Iterator[str]:
     for variant, answers in new.answers.items():
-        for case in fixtures.expected.cases:
-            # Both are rounded, so they may be a whole unit apart.
-            pair = (to_builtins(each.get(case.id)) for each in (old.under(variant), answers))
-            if difference(replace(case, digits=case.digits - 1), *pair):
-                yield case.id
+        yield from cases_that_differ(old.under(variant), answers, fixtures)
+
+
+def cases_that_differ(
+    old: dict[str, WrongAnswer], new: dict[str, WrongAnswer], fixtures: Fixtures
+) -> list[str]:
+    # Both are rounded, so they may be a whole unit apart.
+    return [
+        case.id
+        for case in fixtures.expected.cases
+        if difference(
+            replace(case, digits=case.digits - 1), *(to_builtins(each.get(case.id)) for each in (old, new))
+        )
+    ]
 
 
 def _comings_and_goings(kind: str, before: dict[str, Any], after: dict[str, Any]) -> list[str]:

@@ -6,6 +6,7 @@ import inspect
 import io
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -47,14 +48,30 @@ def reference_for(course: Course, stage: Stage) -> Submission:
     )
 
 
-def import_author_only(course: Course, stage: Stage, name: str) -> ModuleType:
-    """Import a file of a stage that may itself import the reference."""
-    with _reference_in_reach(course):
-        return import_from_course(course.root, f"{stage.name}.{name}")
+def import_mistakes(course: Course, stage: Stage) -> ModuleType:
+    """A name that the reference has lost is imported as an empty class, so that each user of it can be named."""
+    with reference_in_reach(course):
+        try:
+            return import_from_course(course.root, f"{stage.name}.mistakes")
+        except Fault:
+            loaded = [
+                sys.modules[path.stem] for path in course.solution.glob("*.py") if path.stem in sys.modules
+            ]
+        with contextlib.ExitStack() as stack:
+            for module in loaded:
+                vars(module)["__getattr__"] = partial(_stand_in, module.__name__)
+                stack.callback(vars(module).pop, "__getattr__")
+            return import_from_course(course.root, f"{stage.name}.mistakes")
+
+
+def _stand_in(module: str, name: str) -> type:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return type(name, (), {"__module__": module})
 
 
 def import_reference(course: Course) -> ModuleType:
-    with _reference_in_reach(course):
+    with reference_in_reach(course):
         try:
             return importlib.import_module(Path(course.settings.script).stem)
         except (Exception, SystemExit) as error:
@@ -62,7 +79,7 @@ def import_reference(course: Course) -> ModuleType:
 
 
 @contextlib.contextmanager
-def _reference_in_reach(course: Course) -> Iterator[None]:
+def reference_in_reach(course: Course) -> Iterator[None]:
     if str(course.solution) not in sys.path:
         # First, because a reference may share its name with an installed package.
         sys.path.insert(0, str(course.solution))

@@ -17,11 +17,19 @@ import checker
 # Bundles run on Linux, wherever they are made.
 LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "extra": ""}
 
+# The package depends on these for the course that it ships, which a bundle's wheel does not hold.
+FOR_SHIPPED_COURSE = {"scikit-learn", "scipy"}
+
 
 def requirements(libraries: Iterable[str]) -> str:
     """All that the checker and these libraries need, at the versions installed here."""
     lines: dict[str, str] = {}
-    waiting = [*libraries, *(metadata.requires("stagecheck") or ())]
+    own = [
+        line
+        for line in metadata.requires("stagecheck") or ()
+        if Requirement(line).name not in FOR_SHIPPED_COURSE
+    ]
+    waiting = [*libraries, *own]
     while waiting:
         wanted = Requirement(waiting.pop())
         name = canonicalize_name(wanted.name)

@@ -45,10 +45,12 @@ def build(option: CourseOption, stages: str | None, seed: int | None) -> None:
     """Write the fixtures, by running the reference and the mistakes."""
     from checker.author.build import build
     from checker.author.differences import shortened
+    from checker.author.outdated import require_up_to_date
     from checker.author.workshop import Workshop
 
     course = _own_course(option)
     chosen = course.select(stages)
+    require_up_to_date(course, chosen)
     with Workshop(course) as workshop:
         for stage in chosen:
             changed = build(workshop, stage, seed)
@@ -80,7 +82,9 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
     for step in verify(course, course.select(stages), _plots, seeds or 0, mutants):
         found = [fault.replace(f"{course.root}{os.sep}", "") for fault in dict.fromkeys(step.faults)]
         mark = click.style("✗", fg="red") if found else click.style("✓", fg="green")
-        click.echo(f"{mark} {step.subject}{': ' * bool(step.covered)}{', '.join(step.covered)}")
+        click.echo(f"{mark} {step.subject}" + (f": {', '.join(step.covered)}" if step.covered else ""))
+        for note in dict.fromkeys(step.notes):
+            _say(f"    {note}".replace(f"{course.root}{os.sep}", ""))
         for fault in found:
             _say("\n" + "\n".join(f"    {line}" for line in fault.splitlines()))
         click.echo("\n" * bool(found), nl=False)

@@ -72,6 +72,7 @@ class WrongAnswer(Struct, omit_defaults=True):
 
     parts: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
+    unstable: bool = False  # rounding can change the answer, so nothing of it is recorded
 
 
 class MistakeFixture(Struct, omit_defaults=True):

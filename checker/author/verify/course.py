@@ -40,14 +40,18 @@ def verify(course: Course, stages: list[Stage], draw: Draw, seeds: int, mutate: 
             yield solutions.verify_seeds(workshop, answered, seeds)
         if mutate and len(answered) == len(stages):
             yield mutants.verify_mutants(workshop, answered)
+        elif (listed := mutants.verify_harmless(course)).faults:
+            yield listed
 
 
 def _verify_answers(answers: Answers, step: Step) -> None:
     step.count(sum(len(each.expected.cases) for each in answers.fixtures), "case")
     # Nothing can be compared with a reference that has no one answer.
     if fixtures.verify_reference(answers, step):
+        with step.collecting():
+            answers.require_stable_reference()
         mistakes.verify_mistakes(answers, step)
-        step.faults += fixtures.stale(answers)
+        fixtures.verify_fresh(answers, step)
         task.verify_quoted_answers(answers, step)
 
 
@@ -73,6 +77,7 @@ def _add(job: Future[Step], stage: Stage, step: Step) -> None:
         raise Fault(f"{stage.folder}: the process that runs the evidence and the examples died.") from None
     step.covered += done.covered
     step.faults += done.faults
+    step.notes += done.notes
 
 
 @contextmanager

@@ -53,8 +53,8 @@ def _in_reference(old: Fixtures, new: Fixtures) -> Iterator[Change]:
     yield from in_cases(old, new)
 
 
-def stale(answers: Answers) -> list[str]:
-    stage, faults = answers.stage, []
+def verify_fresh(answers: Answers, step: Step) -> None:
+    stage, faults = answers.stage, step.faults
     changes = defaultdict(list)
     for exact, new in zip(answers.exact, answers.fixtures, strict=True):
         old = Fixtures(stage, new.hidden)
@@ -62,6 +62,11 @@ def stale(answers: Answers) -> list[str]:
             found = [*_in_reference(old, exact)] or [*in_mistakes(old, new)]
             if not found:
                 old.require_fresh()
+            if not found and not old.expected.needs:
+                step.notes.append(
+                    "An earlier version built these fixtures, so a check cannot notice an edit to shared code. "
+                    "Run: check author build"
+                )
         except Fault as fault:
             faults.append(str(fault))
             continue
@@ -72,4 +77,3 @@ def stale(answers: Answers) -> list[str]:
     for path, hows in changes.items():
         fix = f"If the reference and the cases are as you want them, run: check author build {stage.number}"
         faults.append("\n".join([f"{path} is stale:", *(f"    {how}" for how in shortened(hows)), fix]))
-    return faults

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from checker.author.answers import Answers, ask, cases_for, with_cases, wrong_answers
 from checker.author.changes import Alteration
+from checker.author.differences import cases_that_differ
 from checker.author.verify.step import Step
 from checker.author.workshop import Transcript
 from checker.course.fixtures import PLAIN, Fixtures, MistakeFixture
@@ -18,26 +19,30 @@ MARGIN = 2
 
 
 def verify_mistakes(answers: Answers, step: Step) -> None:
-    """Also gives the fixtures today's record of each mistake, for `stale` to compare."""
+    """Also gives the fixtures today's record of each mistake, for `verify_fresh` to compare."""
     step.count(len(answers.mistakes), "mistake")
+    trusted = False
     for fixtures in answers.fixtures:
         built: dict[str, MistakeFixture] = {}
-        with suppress(Fault):  # `stale` reports it
-            built = {each.slug: each for each in Fixtures(answers.stage, fixtures.hidden).mistakes}
+        with suppress(Fault):  # `verify_fresh` reports it
+            saved = Fixtures(answers.stage, fixtures.hidden)
+            built = {each.slug: each for each in saved.mistakes}
+            # A build that recorded `needs` has also looked for answers that rounding can change.
+            trusted = bool(saved.expected.needs)
         fixtures.mistakes = [answers.blank_record(mistake) for mistake in answers.mistakes]
         for record in fixtures.mistakes:
             # To run every variant again would take as long as a build.
             record.answers = dict(built[record.slug].answers) if record.slug in built else {}
     threads, numbers = answers.workshop.threads, range(len(answers.mistakes))
     transcripts = [Transcript() for _ in numbers]
-    escapes = list(threads.map(lambda at: _rejected(answers, at, transcripts[at]), numbers))
+    escapes = list(threads.map(lambda at: _rejected(answers, at, transcripts[at], trusted), numbers))
     # To name one mistake, the judge needs the records of them all.
     rejected = [at for at in numbers if not escapes[at]]
     mix_ups = threads.map(lambda at: _named(answers, answers.mistakes[at], transcripts[at]), rejected)
     step.faults += filter(None, [*escapes, *mix_ups])
 
 
-def _rejected(answers: Answers, number: int, transcript: Transcript) -> str | None:
+def _rejected(answers: Answers, number: int, transcript: Transcript, trusted: bool) -> str | None:
     mistake, attempts = answers.mistakes[number], []
     try:
         submission = answers.submission(mistake)
@@ -47,8 +52,8 @@ def _rejected(answers: Answers, number: int, transcript: Transcript) -> str | No
     for fixtures in answers.fixtures:
         with answers.workshop.session(submission, fixtures, transcript=transcript) as session:
             asked = [ask(session, fixtures, case) for case in cases_for(mistake, fixtures)]
-            fixtures.mistakes[number].answers[PLAIN] = wrong_answers(asked, PLAIN)
             rescues = rescues or list(_forms_that_pass(session, fixtures, asked))
+        _update_record(answers, number, fixtures, asked, trusted)
         attempts += asked
     start = f"{mistake.where}: the mistake {mistake.slug}"
     if mistake.shown_by and not attempts:
@@ -69,6 +74,18 @@ def _rejected(answers: Answers, number: int, transcript: Transcript) -> str | No
         if not any(fixtures.mistakes[number].under(variant) for fixtures in answers.fixtures):
             return f"{start} passes when made in the variant {variant}. Add a case that rejects it there too."
     return None
+
+
+def _update_record(
+    answers: Answers, number: int, fixtures: Fixtures, asked: list[Attempt], trusted: bool
+) -> None:
+    """A trusted record that still holds is not disturbed again, which would double the time."""
+    record = fixtures.mistakes[number].answers
+    built = record.get(PLAIN, {})
+    today = wrong_answers(asked, PLAIN, [case for case, each in built.items() if each.unstable])
+    if not trusted or cases_that_differ(built, today, fixtures):
+        today = wrong_answers(asked, PLAIN, answers.unstable(answers.mistakes[number], fixtures, asked))
+    record[PLAIN] = today
 
 
 def _miss(attempts: list[Attempt], variant: str) -> float:
@@ -109,7 +126,9 @@ def _named(answers: Answers, mistake: Alteration, transcript: Transcript) -> str
         return (
             f"{start} is taken for {' and '.join(others)}. Add a case that tells them apart, or merge them."
         )
-    if names:
+    records = (each for part in answers.fixtures for each in part.mistakes if each.slug == mistake.slug)
+    # Without its unstable answers, a mistake may have too little left to be named by.
+    if names or any(answer.unstable for each in records for answer in each.under(PLAIN).values()):
         return None
     if twin := _twin(answers, mistake):
         return f"{start} cannot be told from {twin}. Add a case that tells them apart, or merge them."

@@ -13,8 +13,10 @@ from checker.author.solutions import as_submission, reference_sources
 from checker.author.verify.step import Step
 from checker.author.workshop import Workshop
 from checker.course.fixtures import CaseFixture, Fixtures
+from checker.course.layout import Course
 from checker.course.settings import read_text, require_format
 from checker.errors import Fault
+from checker.submission.syntax import parse
 
 FORMAT = 1
 
@@ -32,13 +34,25 @@ class _Listed(Struct, forbid_unknown_fields=True):
     mutant: list[Harmless] = []
 
 
+def verify_harmless(course: Course) -> Step:
+    """Each entry is a mutant of today's reference. This runs nothing, so every `verify` does it."""
+    step, path = Step("Mutants"), course.solution / "harmless.toml"
+    with step.collecting():
+        if listed := _read(path):
+            for inside, line in sorted(listed - {(each.inside, each.after) for each in _mutants(course)}):
+                step.faults.append(
+                    f"{path} lists a change that {inside or 'the top level'} of the reference no longer has. "
+                    f"Bring it up to date, or delete it:\n    {line}"
+                )
+    return step
+
+
 def verify_mutants(workshop: Workshop, answered: list[Answers]) -> Step:
-    step, solution = Step("Mutants"), workshop.course.solution
+    step, solution = verify_harmless(workshop.course), workshop.course.solution
     path, listed = solution / "harmless.toml", set()
     with step.collecting():
-        listed = {(each.inside, each.line) for each in _read(path)}
-    sources = reference_sources(workshop.course, None)
-    mutants = [mutant for file, text in sources.items() for mutant in mutants_of(file, text)]
+        listed = _read(path)
+    mutants = _mutants(workshop.course)
     caught = workshop.threads.map(_Hunt(workshop, answered).catches, mutants)
     survivors = [mutant for mutant, dead in zip(mutants, caught, strict=True) if not dead]
     for mutant in survivors:
@@ -50,8 +64,8 @@ def verify_mutants(workshop: Workshop, answered: list[Answers]) -> Step:
                 f"Add a case or, if the task allows the change, list it in {path}."
             )
     surviving = {(mutant.inside, mutant.after) for mutant in survivors}
-    for _, line in sorted(listed - surviving):
-        step.faults.append(f"{path} lists a mutant that is caught, or is gone. Delete it:\n    {line}")
+    for _, line in sorted(listed & {(mutant.inside, mutant.after) for mutant in mutants} - surviving):
+        step.faults.append(f"{path} lists a mutant that is caught. Delete it:\n    {line}")
     dead = len(mutants) - len(survivors)
     step.covered.append(f"{dead} of {len(mutants)} caught ({dead / max(len(mutants), 1):.1%})")
     if harmless := sum((mutant.inside, mutant.after) in listed for mutant in survivors):
@@ -59,13 +73,18 @@ def verify_mutants(workshop: Workshop, answered: list[Answers]) -> Step:
     return step
 
 
-def _read(path: Path) -> list[Harmless]:
+def _mutants(course: Course) -> list[Mutant]:
+    sources = reference_sources(course, None)
+    return [mutant for file, text in sources.items() if parse(text) for mutant in mutants_of(file, text)]
+
+
+def _read(path: Path) -> set[tuple[str, str]]:
     try:
         listed = msgspec.toml.decode(read_text(path), type=_Listed) if path.exists() else _Listed()
     except msgspec.DecodeError as error:
         raise Fault(f"{path}: {error}") from None
     require_format(path, listed.format, FORMAT)
-    return listed.mutant
+    return {(each.inside, each.line) for each in listed.mutant}
 
 
 class _Hunt:

@@ -12,6 +12,7 @@ class Step:
     subject: str
     covered: list[str] = field(default_factory=list)  # such as "12 mistakes"
     faults: list[str] = field(default_factory=list)  # each with its file and its fix
+    notes: list[str] = field(default_factory=list)  # what could not be checked
 
     def count(self, number: int, one: str, many: str = "") -> None:
         if number:
