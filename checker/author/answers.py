@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from checker.author.changes import Alteration, altered, read_changes
-from checker.author.guards import emptied
+from checker.author.guards import emptied, may_test_a_setting
 from checker.author.outdated import outdated
 from checker.author.questions import draft
 from checker.author.rounding import unstable_cases
@@ -111,7 +111,8 @@ class Answers:
         for fixtures in self.exact if sources else []:
             cases = [case for case in fixtures.calls if case.weight and not case.guard]
             attempts = self._ask(as_submission(self.course, sources or {}), fixtures, cases)
-            idle += [each.case for each in attempts if any(map(each.right, self.ways))]
+            passed = [each for each in attempts if any(map(each.right, self.ways))]
+            idle += [each.case for each in passed if not may_test_a_setting(self.course, self.stage, each)]
         if any(case.weight and not case.guard and case not in idle for case in self.exact[0].expected.cases):
             for case in idle:
                 case.guard = True

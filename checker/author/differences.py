@@ -32,11 +32,13 @@ def in_cases(old: Fixtures, new: Fixtures) -> Iterator[Change]:
     for case in (case for case in after.values() if case.id in before):
         # What a learner's answer is allowed, a fixture is not.
         strict = replace(case, within=case.within and max(case.within / 100, 10.0**-case.digits))
+        settings = [
+            to_builtins(replace(each, expected=None, variants={}, guard=False))
+            for each in (before[case.id], case)
+        ]
         # Fixtures from before there were guards stay valid without them.
-        blank: dict[str, Any] = {"expected": None, "variants": {}} | (
-            {} if old.expected.needs else {"guard": False}
-        )
-        settings = [to_builtins(replace(each, **blank)) for each in (before[case.id], case)]
+        if case.guard != before[case.id].guard and old.expected.needs:
+            yield "expected.json", f"the case {case.id} is {'now' if case.guard else 'no longer'} a guard"
         if settings[0] != settings[1]:
             yield "expected.json", f"the case {case.id} has another name or other settings"
         for variant in new.expected.variants:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from checker.course.layout import Course
 from checker.errors import Fault
 
-# A pattern or a folder's name never stands for one of these, such as hidden-rows.csv or hidden.py~.
+# Data such as hidden-rows.csv is for hidden cases only, even if code that they share with visible ones names it.
 PRIVATE = re.compile("hidden|mistakes|evidence", re.IGNORECASE)
 
 
@@ -19,6 +19,10 @@ def needed_by(course: Course, modules: Iterable[str]) -> list[str]:
     # A Program names a script of the reference, and a copy of that script must not be taken for data.
     data = {name for name in files if not (course.solution / PurePosixPath(name).name).is_file()}
     found = [name for name in modules if name in files]
+    if not any(name.endswith("/hidden.py") for name in found):
+        data = {
+            name for name in data if not PRIVATE.search(name.split("/", 2)[-1]) and "/hidden/" not in name
+        }
     for name in found:  # which grows meanwhile
         if name.endswith(".py"):
             nodes = list(ast.walk(parse(course, name)))
@@ -86,4 +90,4 @@ def _named(nodes: list[ast.AST], file: str, files: set[str]) -> set[str]:
                 # A folder is needed whole only if the code picks out no file of it.
                 inside = matching(f"{re.escape(folder.strip('./'))}/.+")
                 guessed |= set() if inside & (named | guessed) else inside
-    return named | {name for name in guessed if not PRIVATE.search(name.split("/", 2)[-1])}
+    return named | guessed

@@ -192,6 +192,18 @@ def test_what_a_bundle_holds(course_copy, tmp_path, export):
     assert sys.platform != "linux" or all("==" in pin for pin in pins)
 
 
+def test_a_bundle_pins_only_what_its_course_and_the_checker_need(tmp_path):
+    root = shutil.copytree(ROOT / "examples/k-means", tmp_path / "course")
+
+    def pinned(name):
+        export_classroom50(load_course(root), tmp_path / name)
+        return {pin.partition("==")[0] for pin in (tmp_path / name / "requirements.txt").read_text().split()}
+
+    assert pinned("plain") & {"numpy", "msgspec", "scipy", "scikit-learn"} == {"numpy", "msgspec"}
+    (root / "solution/others/with_scipy.py").write_text("from scipy.spatial import distance\n")
+    assert pinned("with-scipy") & {"scipy", "scikit-learn"} == {"scipy"}
+
+
 def test_an_export_overwrites_nothing(course, tmp_path):
     (tmp_path / "setup.sh").write_text("mine")
     with pytest.raises(UsageError, match="exists already"):
