@@ -88,31 +88,25 @@ def _unwrapped(path: Path, top: Items, script: str, ungrouped: bool, stack: Exit
             break
         names.append(name)
         levels.append(held)
-    if not names:
-        return top
-    # With nothing beside them, the folders hold one learner's work under any reading.
-    only_wrapping = all(len(level) == 1 for level in levels[:-1])
-    innermost = levels[-1]
-    reading = reading_of(innermost, script, _is_download) if len(innermost) > 1 else "one"
-    is_a_zip = any(is_zip(name, level[name]) for name, level in zip(names, levels, strict=False))
-    if reading == "class" and only_wrapping and not is_a_zip:
-        return innermost
-    if only_wrapping and len(innermost) == 1 and _is_download(innermost):
-        return innermost
-    if reading == "one" or ungrouped or (reading == "either" and not only_wrapping):
-        # A zip usually has a folder around it all, and no learner is named after that or after the course's file.
-        wrapped = (
-            not path.is_dir() and len(top) == len(levels[1]) == 1 and not is_zip(names[0], top[names[0]])
-        )
-        return levels[1] if wrapped and script not in levels[1] else top
-    wrapper, listed = "/".join(names), ", ".join(sorted(innermost)[:4])
-    if len(innermost) > 4:
-        listed += ", ..."
+    # The first level with several items is the class, or one learner's files, or a class beside a stray file.
+    depth = next((depth for depth, level in enumerate(levels) if len(level) > 1), len(names))
+    if depth < len(names) and len(levels[-1]) > 1 and reading_of(levels[-1], script, _is_download) == "class":
+        depth, reading = len(names), "either"
+    else:
+        reading = reading_of(levels[depth], script, _is_download) if depth else "class"
+    zips = [name for name, level in zip(names[:depth], levels, strict=False) if is_zip(name, level[name])]
+    if reading == "class" and not zips:
+        return levels[depth]
+    if reading == "one" or ungrouped:
+        # A zip usually has a folder around it all. No learner is named after that, or after the course's file.
+        is_wrapped = not path.is_dir() and len(top) == len(levels[1]) == 1 and names[0] not in zips
+        return levels[1] if is_wrapped and script not in levels[1] else top
+    wrapper, held = "/".join(names[:depth]), levels[depth]
     raise UsageError(
         f"All the code in {path.name} is inside {wrapper}, which can be read in two ways.\n"
-        f"  It is one learner's submission: to grade it so, add --ungrouped.\n"
-        f"  It is a class of {len(innermost)} ({listed}): to grade it so, give {wrapper} itself as "
-        "SOURCE, after unzipping if it is in a zip."
+        "If it is one learner's submission, add --ungrouped.\n"
+        f"If it is a class of {len(held)} (such as {' and '.join(sorted(held)[:2])}), give {wrapper} itself "
+        "as SOURCE. Unzip first if it is inside a zip."
     )
 
 

@@ -19,6 +19,8 @@ def reading_of(items: Items, script: str, is_download: Callable[[Items], bool]) 
     """Weigh the separate pieces of work among a folder's items against the signs that they are one learner's."""
     if is_download(items):
         return "class"
+    if len(items) == 1:
+        return "one"
     works = []
     for name, item in own_items(items).items():
         if _holds_code(name, item) and not NOT_THE_WORK.fullmatch(name) and name not in ("test", "tests"):

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from functools import cache
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import msgspec
 
@@ -97,6 +97,7 @@ class Selection:
         self.left_out: dict[str, str] = {}
         self.mentions = Mentions()
         self._size = 0
+        self._tried: set[str] = set()
 
     def wants(self, name: str) -> bool:
         return self.mentions.names(name) or self.mentions.matches(name)
@@ -118,7 +119,7 @@ class Selection:
         for share in (0.5, 1):
             for path in code:
                 self._take(path, {path: files[path]}, share)
-            for path, file in files.items():
+            for path, file in sorted(files.items(), key=lambda pair: pair[1].size):
                 if not is_code(path) and self.mentions.names(posixpath.basename(path)):
                     self._take(path, {path: file}, share=1)
         for label, group in self._groups(files).items():
@@ -132,10 +133,10 @@ class Selection:
         if len(small) <= SPARE_FILES:
             for path, file in small.items():
                 self._take(path, {path: file}, share=1, mentioned=False)
-        for path in islice((path for path in rest if path not in self.files), SPARE_FILES):
+        for path in islice((path for path in rest if path not in self._tried), SPARE_FILES):
             self.left_out.setdefault(path, UNNAMED)
         # The code may write into a folder that it names, even if that is empty.
-        filled = set(map(posixpath.dirname, self.files))
+        filled = {folder.as_posix() for path in self.files for folder in PurePosixPath(path).parents}
         folders = (path for path, item in found.items() if isinstance(item, Folder) and path not in filled)
         for path in islice((path for path in folders if self.mentions.names(posixpath.basename(path))), 100):
             self.files[f"{path}/.keep"] = b""
@@ -158,6 +159,7 @@ class Selection:
 
     def _take(self, label: str, group: dict[str, File], share: float, mentioned: bool = True) -> None:
         group = {path: file for path, file in group.items() if path not in self.files}
+        self._tried.update(group)
         size = self._size + sum(file.size for file in group.values())
         if group and (len(self.files) + len(group) > MAX_FILES * share or size > MAX_BYTES * share):
             self.left_out[label] = TOO_MUCH
