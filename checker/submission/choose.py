@@ -17,8 +17,8 @@ from checker.submission.syntax import parse
 
 NOT_THE_WORK = re.compile(r"test_.*|tests?\.py|.*_test\.py|conftest\.py|setup\.py|__init__\.py")
 
-# A docstring, or a text cell as Colab exports it.
-TEXT = re.compile(r'^""".*?(?:"""$|\Z)', re.MULTILINE | re.DOTALL)
+# Group 1 is a docstring, or a text cell as Colab exports it. Comments and other strings are matched to be kept.
+TEXT = re.compile(r'(^""".*?""")|""".*?(?:"""|\Z)|#[^\n]*', re.MULTILINE | re.DOTALL)
 NOT_PYTHON = re.compile(r"^[#%!?]|get_ipython\(\)|= ?[!%]|\?$")
 
 
@@ -78,7 +78,8 @@ def exports(text: dict[str, str]) -> dict[str, str]:
 def _statements(code: str) -> tuple[str, ...]:
     """The lines that a notebook and any export of it have in common."""
     code = "\n".join(cell.text for cell in exported_cells(code)) or code
-    lines = (line.rstrip() for line in TEXT.sub("", code).split("\n"))
+    code = TEXT.sub(lambda found: "" if found[1] else found[0], code)
+    lines = (line.rstrip() for line in code.split("\n"))
     return tuple(line for line in lines if line and not NOT_PYTHON.search(line.lstrip()))
 
 

@@ -75,6 +75,8 @@ def read(tmp_path):
         ({"logistic.py": CLASS, "scratch.ipynb": notebook(WRONG)}, "logistic.py"),
         ({"logistic.py": CLASS, "main.py": WRONG}, "logistic.py"),
         ({"logistic.py": "class Logistic(", "old.py": RIGHT}, "logistic.py"),
+        ({"logistic.py": f'"""Mine.""" \n{CLASS}', "old.py": RIGHT}, "logistic.py"),
+        ({"logistic.py": f'"""Never closed.\n{CLASS}', "old.py": RIGHT}, "logistic.py"),
         ({"logistic.py": RIGHT, "old/logistic.py": WRONG}, "logistic.py"),
         ({"src/Logistic.py": RIGHT, "try.py": WRONG}, "src/Logistic.py"),
         ({"logistic.py": RIGHT, "try.py": "import logistic\nprint(1)"}, "logistic.py"),
