@@ -98,7 +98,7 @@ def _merit(attempts: list[Attempt], fixtures: Fixtures) -> tuple[int, ...]:
     )
 
 
-def _progress(attempt: Attempt) -> tuple[int, int]:
+def _progress(attempt: Attempt) -> tuple[int, int, int]:
     """Where every form ends in an error, the one that gets furthest shows the learner's own."""
-    frames = attempt.trouble.frames if attempt.trouble else []
-    return len(attempt.answer.steps), frames[0].line if frames else 0
+    trace = attempt.answer.trace
+    return len(attempt.answer.steps), trace.lines_run if trace else 0, trace.last_instruction if trace else 0

@@ -2,21 +2,23 @@
 
 import contextlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
 
 from checker.course.fixtures import CaseFixture, Fixtures
+from checker.errors import WorkerKilled
 from checker.run.launcher import Launcher
 from checker.run.worker import Ended, Worker
 from checker.submission.model import Submission
-from checker.worker.messages import OUT_OF_TIME, Answer, Ask, Dropped, Job, Loaded, Trouble
+from checker.worker.messages import OUT_OF_TIME, Answer, Ask, Dropped, Job, Loaded, Trace, Trouble
 
 MAX_RESTARTS = 4
 MAX_PICTURES = 12
 
+T = TypeVar("T")
 Reply = TypeVar("Reply", Answer, Loaded)
 
 # A stop of these kinds is the loader's doing, and the program by itself might have run on.
@@ -69,6 +71,7 @@ class Session:
         self.fatal: list[Dropped] = []  # statements that ended a worker
         self.skip: list[tuple[str, int]] = []
         self.hopeless: Trouble | None = None
+        self.traces: dict[str, Trace | None] = {}
         self.runs: dict[tuple[str, ...], Future[ProgramRun]] = {}
 
     def __enter__(self) -> Self:
@@ -83,6 +86,15 @@ class Session:
                 stack.callback(worker.close)
 
     def load(self) -> None:
+        self._with_a_second_try(self._load)
+
+    def _with_a_second_try(self, action: Callable[[], T]) -> T:
+        try:
+            return action()
+        except WorkerKilled:
+            return action()
+
+    def _load(self) -> None:
         """Have a worker ready for questions. A statement that kills one is left out of the next."""
         while not self.worker and not self.hopeless:
             worker = self._begin(self.first, whole=False)
@@ -104,17 +116,28 @@ class Session:
     def ask(
         self, fixtures: Fixtures, case: CaseFixture, forms: dict[str, list[str]], haste: float = 1
     ) -> Answer:
-        self.load()
+        seconds = (case.seconds or self.settings.limits.case_seconds) / haste
+        question = Ask(fixtures.stage.name, case.id, forms, seconds)
+        answer = self._with_a_second_try(lambda: self._ask(question))
+        if answer.trouble and answer.trouble.kind == "exception" and fixtures.expected.forms:
+            # How far an error got decides between forms. Tracing is slow, so each error is traced once.
+            key = repr((question.stage, case.id, answer.trouble))
+            if key not in self.traces:
+                question.trace = True
+                self.traces[key] = self._with_a_second_try(lambda: self._ask(question)).trace
+            answer.trace = self.traces[key]
+        return answer
+
+    def _ask(self, question: Ask) -> Answer:
+        self._load()
         if not self.worker:
             return Answer(trouble=self.hopeless)
-        seconds = (case.seconds or self.settings.limits.case_seconds) / haste
+        worker, self.worker = self.worker, None
         try:
-            answer = self._exchange(
-                self.worker, Ask(fixtures.stage.name, case.id, forms, seconds), Answer, seconds
-            )
+            answer = self._exchange(worker, question, Answer, question.seconds)
         except Ended as ended:
-            self.worker = None
             return Answer(trouble=ended.trouble)
+        self.worker = worker
         self._keep(answer.pictures)
         return answer
 
@@ -135,16 +158,19 @@ class Session:
 
     def _run_program(self, fixtures: Fixtures, run: Future[ProgramRun]) -> None:
         try:
-            worker = self._begin(fixtures, whole=True)
-            try:
-                loaded = self._exchange(worker, None, Loaded, self.settings.limits.program_seconds)
-            except Ended as ended:
-                loaded = Loaded(stop=ended.trouble)
-            worker.end()
-            self._keep(loaded.pictures)
-            run.set_result(ProgramRun(worker.output, loaded.stop, loaded.objection, loaded.failed_cells))
+            run.set_result(self._with_a_second_try(lambda: self._run_once(fixtures)))
         except Exception as error:
             run.set_exception(error)
+
+    def _run_once(self, fixtures: Fixtures) -> ProgramRun:
+        worker = self._begin(fixtures, whole=True)
+        try:
+            loaded = self._exchange(worker, None, Loaded, self.settings.limits.program_seconds)
+        except Ended as ended:
+            loaded = Loaded(stop=ended.trouble)
+        worker.end()
+        self._keep(loaded.pictures)
+        return ProgramRun(worker.output, loaded.stop, loaded.objection, loaded.failed_cells)
 
     def _exchange(self, worker: Worker, request: Ask | None, reply: type[Reply], seconds: float) -> Reply:
         # The worker stops itself at `seconds`, imports aside. This is for one that does not.

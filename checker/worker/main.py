@@ -26,10 +26,13 @@ from checker.worker.clock import Clock
 from checker.worker.messages import Answer, Ask, Job, Loaded, Ready, receive, send
 from checker.worker.plain import plain, text
 from checker.worker.script import Script
+from checker.worker.tracing import Tracer
 from checker.worker.trouble import Stop, describe
 
 if sys.platform == "linux":
     from checker.posix import memory
+
+MAX_TRACED_LINES = 50_000
 
 _leave = os._exit
 
@@ -115,11 +118,13 @@ class _Worker:
         )
         self.script.seeds.reset()
         answer = Answer(steps=calls.steps, changed=calls.changed)
+        tracer = Tracer(self.root, MAX_TRACED_LINES)
         try:
-            with self.clock.limit(ask.seconds):
+            with self.clock.limit(ask.seconds), tracer.following() if ask.trace else contextlib.nullcontext():
                 answer.value = plain(case.ask(Code(calls), *tables))
         except BaseException as error:
             answer.trouble = describe(error, self.root)
+        answer.trace = tracer.trace() if ask.trace else None
         answer.pictures = self._pictures()
         return answer
 

@@ -108,6 +108,15 @@ class Ask(Struct):
     case: str
     forms: dict[str, list[str]]
     seconds: float
+    trace: bool = False
+
+
+class Trace(Struct):
+    """What a case ran of the learner's code."""
+
+    lines: dict[str, list[int]]  # by file
+    lines_run: int  # repeats included
+    last_instruction: int  # within the line that raised
 
 
 class Step(Struct):
@@ -128,6 +137,7 @@ class Answer(Struct):
     trouble: Trouble | None = None
     steps: list[Step] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)  # functions that altered an argument
+    trace: Trace | None = None
     pictures: list[bytes] = field(default_factory=list)
 
 

@@ -162,3 +162,27 @@ assert scipy.stats is sys.modules["scipy.stats"] and scipy.stats.rankdata.__doc_
 
 def test_a_function_that_wraps_a_class(solution, said):
     assert said(solution(after="import functools\nmake = functools.wraps(type(model))(lambda: 0)")) == ""
+
+
+FRAMES_ONLY = """
+    def fit_mse(self, X, y):
+        self.coef_ = np.zeros(X.shape[1] + 1)
+        for i in range(len(X)):
+            row = X.iloc[i]
+            {}
+            error = self.predict_proba(row, self.coef_) - y.iloc[i] * {}
+
+    def sigmoid"""
+
+
+@pytest.mark.parametrize(
+    ("above", "beside", "error"),
+    [
+        ("[0][i]", "1", "IndexError"),
+        ("pass", "undefined", "NameError"),
+        ("pass", "(1 // i)", "ZeroDivisionError"),
+    ],
+)
+def test_the_error_shown_is_that_of_the_form_that_got_furthest(above, beside, error, solution, judge):
+    path = solution(("    def sigmoid", FRAMES_ONLY.format(above, beside)))
+    assert error in judge(path, 2).stages[0].cases[0].message

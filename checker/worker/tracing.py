@@ -1,0 +1,51 @@
+"""Follow the lines of the learner's code that a case runs."""
+
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from checker.worker.messages import Trace
+from checker.worker.trouble import relative
+
+
+class Tracer:
+    """After `most` lines it stops following, so that a long run is not slowed."""
+
+    def __init__(self, root: Path, most: int) -> None:
+        self.root = root
+        self.prefix = f"{root}{os.sep}"
+        self.most = most
+        self.lines: dict[str, set[int]] = defaultdict(set)
+        self.lines_run = 0
+        self.last_instruction = 0
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        sys.settrace(self._entered)
+        try:
+            yield
+        finally:
+            sys.settrace(None)
+
+    def trace(self) -> Trace:
+        lines = {relative(file, self.root): sorted(numbers) for file, numbers in self.lines.items()}
+        return Trace(lines, self.lines_run, self.last_instruction)
+
+    def _entered(self, frame: FrameType, event: str, argument: object) -> Any:
+        return self._stepped if frame.f_code.co_filename.startswith(self.prefix) else None
+
+    def _stepped(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "exception":
+            self.last_instruction = self.last_instruction or frame.f_lasti
+        elif event == "line":
+            self.lines[frame.f_code.co_filename].add(frame.f_lineno)
+            self.lines_run += 1
+            self.last_instruction = 0
+            if self.lines_run > self.most:
+                sys.settrace(None)
+        return self._stepped
