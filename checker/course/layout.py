@@ -1,5 +1,6 @@
 """Where the parts of a course are. Nothing here runs the course's code."""
 
+import glob
 import re
 import sys
 from functools import cached_property
@@ -91,11 +92,15 @@ class Course:
 
     def files(self) -> dict[str, bytes]:
         """All that checking needs, and nothing of the reference."""
+        # Unlike Path.rglob, this follows a link to a folder.
+        found = (
+            glob.glob(f"{top}/**", root_dir=self.root, recursive=True)  # noqa: PTH207
+            for top in ("stages", "fixtures")
+        )
         return {
-            path.relative_to(self.root).as_posix(): path.read_bytes()
-            for folder in ("stages", "fixtures")
-            for path in sorted((self.root / folder).rglob("[!.]*"))
-            if path.is_file() and not path.name.endswith((".pyc", *AUTHOR_ONLY))
+            path.as_posix(): (self.root / path).read_bytes()
+            for path in sorted(Path(name) for names in found for name in names)
+            if (self.root / path).is_file() and not path.name.endswith((".pyc", *AUTHOR_ONLY))
         }
 
     def versions(self) -> dict[str, str]:

@@ -63,6 +63,7 @@ class Session:
         self.pictures: list[bytes] | None = [] if pictures else None
         self.memo = memo
         self.seed = 0  # of the workers' random numbers
+        self.tries = 2  # for a worker that something outside the check has killed
         self.closing = False
         self.workers: list[Worker] = []
         self.threads: list[threading.Thread] = []
@@ -86,13 +87,13 @@ class Session:
                 stack.callback(worker.close)
 
     def load(self) -> None:
-        self._with_a_second_try(self._load)
+        self._retried(self._load)
 
-    def _with_a_second_try(self, action: Callable[[], T]) -> T:
-        try:
-            return action()
-        except WorkerKilled:
-            return action()
+    def _retried(self, action: Callable[[], T]) -> T:
+        for _ in range(self.tries - 1):
+            with contextlib.suppress(WorkerKilled):
+                return action()
+        return action()
 
     def _load(self) -> None:
         """Have a worker ready for questions. A statement that kills one is left out of the next."""
@@ -118,13 +119,13 @@ class Session:
     ) -> Answer:
         seconds = (case.seconds or self.settings.limits.case_seconds) / haste
         question = Ask(fixtures.stage.name, case.id, forms, seconds)
-        answer = self._with_a_second_try(lambda: self._ask(question))
+        answer = self._retried(lambda: self._ask(question))
         if answer.trouble and answer.trouble.kind == "exception" and fixtures.expected.forms:
             # How far an error got decides between forms. Tracing is slow, so each error is traced once.
             key = repr((question.stage, case.id, answer.trouble))
             if key not in self.traces:
                 question.trace = True
-                self.traces[key] = self._with_a_second_try(lambda: self._ask(question)).trace
+                self.traces[key] = self._retried(lambda: self._ask(question)).trace
             answer.trace = self.traces[key]
         return answer
 
@@ -158,7 +159,7 @@ class Session:
 
     def _run_program(self, fixtures: Fixtures, run: Future[ProgramRun]) -> None:
         try:
-            run.set_result(self._with_a_second_try(lambda: self._run_once(fixtures)))
+            run.set_result(self._retried(lambda: self._run_once(fixtures)))
         except Exception as error:
             run.set_exception(error)
 

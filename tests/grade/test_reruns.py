@@ -235,3 +235,10 @@ def test_the_sandbox_is_on_by_default(room):
     assert room.column("score") == {"ada.py": "20", "peek.py": "0", "original.py": "0", "thief.py": "0"}
     room.grade(source, "--no-sandbox")
     assert set(room.column("score").values()) == {"20"}
+
+
+def test_a_stage_may_be_a_linked_folder(room):
+    stage = room.course / "stages/02-square"
+    stage.symlink_to(stage.rename(room.folder / "elsewhere"))
+    room.grade(room.write("class", {"ada.py": room.right}))
+    assert room.column("score") == {"ada.py": "20"}

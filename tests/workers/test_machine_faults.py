@@ -21,10 +21,11 @@ from checker.run.session import Session
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals, /proc and tmpfs")
 
 
-def ask(attempt, body, idle=None, busy=None, before=""):
-    """Ask the case once, with no second try. `idle` and `busy` are each given the worker."""
+def ask(attempt, body, idle=None, busy=None, before="", tries=1):
+    """Ask the case. `idle` and `busy` are each given the worker."""
     fixtures = Fixtures(attempt.launcher.course.stage(1))
     with Session(attempt.launcher, attempt.submission(body, before), [fixtures]) as session:
+        session.tries = tries
         session.load()
         if idle:
             idle(session.worker)
@@ -56,6 +57,10 @@ def test_a_worker_that_is_killed_from_outside_is_a_fault(attempt, number, when):
         body = f"os.fork() or time.sleep(20)\n{body}"
     with pytest.raises(WorkerKilled, match=number.name):
         ask(attempt, body, **{when[:4]: lambda worker: os.kill(worker.process.pid, number)})
+
+
+def test_a_worker_that_is_killed_once_is_replaced(attempt):
+    assert ask(attempt, "", idle=lambda worker: os.kill(worker.process.pid, 9), tries=2).value is True
 
 
 @pytest.mark.parametrize(
