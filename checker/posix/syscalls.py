@@ -43,6 +43,9 @@ _ALLOWED = """
 # Landlock does not guard these, and shutil.copy makes them. So they succeed, and do nothing.
 _IGNORED = "chmod fchmod fchmodat"
 
+# subprocess makes these on request. They do nothing either, so that every child stays in the worker's group.
+_IGNORED += " setsid setpgid"
+
 # shutil.copy2 takes this answer for a file system that has no extended attributes.
 _UNSUPPORTED = "listxattr llistxattr flistxattr"
 

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 from checker.imports import when_imported
 from checker.posix import process
+from checker.worker.trouble import Stop
 
 if sys.platform == "linux":
     from checker.posix import pools
@@ -30,6 +31,7 @@ def install(scratch: Path) -> None:
     _adjust_files(os)
     _limit_tasks(os.getpid())
     when_imported("socket")(_refuse_network)
+    when_imported("multiprocessing.pool")(_pass_stops_on)
     _abort_on_own_signals(os.getpid(), os.getppid())
     if sys.platform == "linux":
         pools.install(scratch)
@@ -58,6 +60,11 @@ def _refuse_network(socket: Any) -> None:
     socket.getaddrinfo = socket.gethostbyname = refuse
     if sys.platform != "win32":  # where asyncio connects to itself
         socket.socket.connect = socket.socket.connect_ex = socket.socket.bind = socket.socket.sendto = refuse
+
+
+def _pass_stops_on(pool: Any) -> None:
+    """A pool hands its caller only what it catches as Exception, and would wait for ever after a Stop."""
+    pool.Exception = (Exception, Stop)
 
 
 def _limit_tasks(worker: int) -> None:

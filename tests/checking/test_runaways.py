@@ -70,17 +70,8 @@ def strict(course_copy):
 )
 def test_a_runaway_method(body, status, words, solution, check, strict, temporary):
     path = solution((NO_INTERCEPT, body))
-    done = check(
-        "--course",
-        strict,
-        "stage",
-        1,
-        path,
-        "--format",
-        "json",
-        "--no-sandbox",
-        env={"TMPDIR": str(temporary)},
-    )
+    options = ["--format", "json", "--no-sandbox"]
+    done = check("--course", strict, "stage", 1, path, *options, env={"TMPDIR": str(temporary)})
     [case] = [case for case in done.json()["stages"][0]["cases"] if case["status"] != "passed"]
     assert (case["name"], case["status"], case["line"]) == (
         "predict_proba with fit_intercept=False",
@@ -148,10 +139,3 @@ def test_no_stage_waits_for_a_program_that_is_stuck_in_an_endless_method(solutio
         "Not waited for, because predict_proba never finishes."
     }
     assert not any(stage["passed"] for stage in stages)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts reserved memory")
-def test_memory_that_a_library_only_reserves_is_not_held_against_the_learner(solution, check, course_copy):
-    with (course_copy / "stages" / "rules.py").open("a") as rules:
-        rules.write("import mmap; RESERVED = mmap.mmap(-1, 2**31, mmap.MAP_PRIVATE)")
-    assert check("--course", course_copy, "stage", 1, solution()).returncode == 0

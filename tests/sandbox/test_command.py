@@ -146,7 +146,7 @@ def hoard():
     time.sleep(0.3)
     for n in range(8):
         open(f"f{n}", "wb").truncate(200 << 20)  # sparse
-threading.Thread(target=hoard).start()
+threading.Thread(target=hoard, daemon=True).start()
 """
     course = load_course(course_copy)
     submission, fixtures = from_files("work", {"logistic.py": code}, course), Fixtures(course.stage(1))

@@ -140,7 +140,7 @@ ATTEMPTS = {
     "make a folder that cannot be measured": "os.mkdir('closed', 0o300)",
     "open many files": "[os.dup(1) for _ in range(300)]",
     "hide from /proc": "call('prctl', 4, 0, 0, 0, 0)",
-    "leave the process group": "os.setsid()",
+    "leave the process group": "os.setsid(); os.killpg(os.getpid(), 0)",
     "start many processes": """
 hold, release = os.pipe()
 for _ in range(80):
@@ -293,6 +293,7 @@ asyncio.run(asyncio.sleep(0))
 child = multiprocessing.get_context('fork').Process(target=int)
 child.start(), child.join()
 assert subprocess.check_output([sys.executable, '-c', 'import decimal; print(1)']) == b'1\\n'
+subprocess.run('true', start_new_session=True), subprocess.run('true', process_group=0)
 assert os.system('ls > /dev/null') == 0
 """
     assert machine.run(code) == "done"

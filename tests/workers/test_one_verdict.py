@@ -91,6 +91,14 @@ def test_multiprocessing_works(attempt, kind):
 
 
 @linux
+def test_a_stop_inside_a_pool_does_not_leave_it_waiting(attempt):
+    """Training at the top level is stopped in the same way."""
+    before = "from multiprocessing.pool import Pool, ThreadPool\ndef ask(n): return input()"
+    for kind in ("Pool", "ThreadPool"):
+        assert "waits for input" in attempt(f"{kind}(1).map(ask, [1])", before)
+
+
+@linux
 def test_what_the_sandbox_refuses_fails_everywhere(attempt):
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"http://127.0.0.1:{server.getsockname()[1]}/data.csv"
@@ -125,6 +133,16 @@ def test_memory_counts_what_the_learners_code_takes(attempt, megabytes, fits):
         attempt(f"import mine\n{load}\nmine.held", files={"mine.py": take.encode()}),
     ):
         assert said == "" if fits else "too much memory" in said
+
+
+@linux
+def test_memory_that_a_library_only_reserves_is_not_held_against_the_learner(launch, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import mmap; RESERVED = mmap.mmap(-1, 2**31, mmap.MAP_PRIVATE)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with launch("warm") as attempt:
+        assert attempt("held = sys.modules['sitecustomize'].RESERVED, bytes(600 << 20)") == ""
 
 
 @linux
