@@ -125,10 +125,7 @@ def _only_holder(items: Items) -> str | None:
 
 
 def _is_download(items: Items) -> bool:
-    try:
-        return METADATA in items or bool(recognise(list(items), {})[0])
-    except UsageError:  # the names have two readings, and under both they are a class's
-        return True
+    return METADATA in items or bool(recognise(list(items), {})[0])
 
 
 def _counted(folder: Item) -> Items:

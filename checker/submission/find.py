@@ -28,7 +28,8 @@ def read_submission(path: Path, course: Course, trusted: bool = True) -> Submiss
     name = path.name or real.name
     if not trusted and path.is_file() and not real.is_relative_to(path.parent.resolve()):
         return refused(name, f"{name} {LINK}")
-    answers = {(course.root / part).resolve() for part in ("stages", "solution", "fixtures")} - {real}
+    answers = {(course.root / part).resolve() for part in ("stages", "solution", "fixtures")}
+    answers.difference_update([real, *real.parents])  # the reference may have its own modules
     try:
         if is_code(name) and not path.is_dir():
             return _with_script(name, name, read_with_neighbours(path, private=answers))

@@ -212,6 +212,12 @@ def test_no_course_and_no_grades_come_with_a_submission(read, course_copy, tmp_p
         assert [name for name in files if files[name]] == ["hw.py"]
 
 
+def test_the_reference_has_its_own_modules(course_copy):
+    write(course_copy, {"solution/main.py": "import logistic"})
+    files = read_submission(course_copy / "solution/main.py", load_course(course_copy)).files
+    assert "logistic.py" in files
+
+
 @pytest.mark.parametrize(
     ("files", "words"),
     [
