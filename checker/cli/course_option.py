@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from checker.course.layout import Course
     from checker.learn.learner import Learner
 
-NOT_USED = "The course {} may have come with the submission, so it is not used. Name it with --course."
+NOT_USED = (
+    "The course {} may have come with the submission, so it is not used.\n"
+    "Using '{}' instead. To choose, give --course DIR."
+)
 
 
 class CourseOption:
@@ -34,10 +37,11 @@ class CourseOption:
             return load_course(self.named)
         workspace, root = find_workspace(here), find_course(here)
         suspect = distrust.resolve() if distrust else None
+        passed_over = []
         if workspace and suspect and _overlap(workspace.root, suspect):
             with suppress(UsageError):  # a submission cannot stop its check with a damaged workspace
                 if workspace.read().course:
-                    click.echo(NOT_USED.format("that this workspace names"), err=True)
+                    passed_over.append("that this workspace names")
         elif workspace and (remembered := workspace.read().course):
             if not Path(remembered).is_dir():
                 raise UsageError(
@@ -46,9 +50,12 @@ class CourseOption:
                 )
             return load_course(Path(remembered))
         if root and suspect and root not in SHIPPED and root.is_relative_to(suspect):
-            click.echo(NOT_USED.format("in this folder"), err=True)
+            passed_over.append("in this folder")
             root = None
-        return load_course(root or shipped_course())
+        course = load_course(root or shipped_course())
+        for other in passed_over:
+            click.echo(NOT_USED.format(other, course.settings.title), err=True)
+        return course
 
     def learner(self) -> "Learner":
         """Progress belongs to the workspace's own course, so --course with another one has none."""

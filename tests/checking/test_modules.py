@@ -42,7 +42,7 @@ def test_cold_as_warm_and_the_notebook_call_beside_a_module_named_checker(tmp_pa
     strays = dict.fromkeys(["numpy.py", "sklearn.py", "time.py", "os.py"], "raise RuntimeError")
     write(tmp_path, {f"{name}.py": "MINE = True" for name in names} | strays | {"main.py": main})
     assert said(tmp_path / "main.py") == ""
-    assert check("stage", 1, "main.py", env={"STAGECHECK_SPAWN": "1"}).returncode == 0
+    assert check("stage", 1, "main.py", "--no-sandbox", env={"STAGECHECK_SPAWN": "1"}).returncode == 0
 
 
 def test_a_folder_of_data_hides_no_library(tmp_path, said):

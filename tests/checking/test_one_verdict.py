@@ -25,7 +25,9 @@ def test_unseeded_numbers_are_the_same_in_every_worker_and_case(solution, judge,
         (PRINT, f"import scipy.stats\n{DRAWS}\ntempfile.mkdtemp()\nraise ValueError(draws())"),
     )
     runs = [[case.message for case in judge(path, stages).stages[0].cases] for stages in (1, "1-2")]
-    spawned = check("stage", 1, path, "--format", "json", env={"STAGECHECK_SPAWN": "1"}).json()
+    spawned = check(
+        "stage", 1, path, "--format", "json", "--no-sandbox", env={"STAGECHECK_SPAWN": "1"}
+    ).json()
     runs.append([case["message"] for case in spawned["stages"][0]["cases"]])
     drawn = [re.findall(r"ValueError: \[(.*)\]", "\n".join(run)) for run in runs]
     assert drawn[0] == drawn[1] == drawn[2]

@@ -46,7 +46,13 @@ def test_corpus(row, judge):
 def test_spawned_workers_give_the_same_result(path, check):
     forked, spawned = (
         check(
-            "stage", 1, TESTS / "samples" / path, "--format", "json", env={"STAGECHECK_SPAWN": spawn}
+            "stage",
+            1,
+            TESTS / "samples" / path,
+            "--format",
+            "json",
+            "--no-sandbox",
+            env={"STAGECHECK_SPAWN": spawn},
         ).json()
         for spawn in ("", "1")
     )

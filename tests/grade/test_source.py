@@ -16,19 +16,6 @@ RIGHT = "def double(x):\n    return 2 * x\n"
 MAIN = "from model import double, square\nprint(double(1))\n"
 
 
-def write(path, files):
-    """Make a folder, or a zip if it is named so."""
-    if path.suffix == ".zip":
-        with zipfile.ZipFile(path, "w") as archive:
-            for name, content in files.items():
-                archive.writestr(name, content)
-        return path
-    for name, content in files.items():
-        (path / name).parent.mkdir(parents=True, exist_ok=True)
-        (path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
 def with_zip(folder, archive):
     subprocess.run(["zip", "-qry", archive, folder.name], cwd=folder.parent, check=True)
 
@@ -69,7 +56,7 @@ def read(path, ungrouped=False):
 
 
 @pytest.mark.parametrize("pack", [with_zip, with_shutil, with_git, as_on_windows])
-def test_a_zip_is_read_as_its_folder_and_as_what_unzipping_gives(pack, tmp_path):
+def test_a_zip_is_read_as_its_folder_and_as_what_unzipping_gives(pack, room, tmp_path):
     if (tool := {with_zip: "zip", with_git: "git"}.get(pack)) and not shutil.which(tool):
         pytest.skip(f"needs {tool}")
     files = {
@@ -79,12 +66,12 @@ def test_a_zip_is_read_as_its_folder_and_as_what_unzipping_gives(pack, tmp_path)
         "bo/hw/.ipynb_checkpoints/main.py": "",
         "José/hw.py": f"open('données.csv')\n{RIGHT}",
         "José/données.csv": "1",
-        "cy.zip": write(tmp_path / "cy.zip", {"hw/": "", "hw/sums.py": RIGHT}).read_bytes(),
+        "cy.zip": room.write("cy.zip", {"hw/": "", "hw/sums.py": RIGHT}).read_bytes(),
         "di/work.zip": (tmp_path / "cy.zip").read_bytes(),
         "sums.py": RIGHT,
         "__MACOSX/._sums.py": "",
     }
-    folder, archive = write(tmp_path / "class", files), tmp_path / "download.zip"
+    folder, archive = room.write("class", files), tmp_path / "download.zip"
     pack(folder, archive)
     expected = read(folder)
     assert set(expected) == {"ada", "bo", "José", "cy.zip", "di", "sums.py"}
@@ -119,8 +106,8 @@ LAYOUTS = [
 
 @pytest.mark.parametrize("name", ["in", "in.zip"])
 @pytest.mark.parametrize(("paths", "rows"), LAYOUTS)
-def test_a_wrapper_is_told_from_a_class_of_one_or_nothing_is_graded(name, paths, rows, tmp_path):
-    source = write(tmp_path / name, {path: MAIN if "main" in path else RIGHT for path in paths.split()})
+def test_a_wrapper_is_told_from_a_class_of_one_or_nothing_is_graded(name, paths, rows, room):
+    source = room.write(name, {path: MAIN if "main" in path else RIGHT for path in paths.split()})
     if rows:
         assert list(read(source)) == rows.split()
         return
@@ -131,11 +118,9 @@ def test_a_wrapper_is_told_from_a_class_of_one_or_nothing_is_graded(name, paths,
         assert len(read(source / "w")) > 1
 
 
-def test_a_folder_that_holds_only_the_download_is_not_one_learner(tmp_path):
+def test_a_folder_that_holds_only_the_download_is_not_one_learner(room, tmp_path):
     (tmp_path / "in").mkdir()
-    archive = write(
-        tmp_path / "in/week.zip", dict.fromkeys(["week/ada.py", "week/bo.py", "week/sums.py"], RIGHT)
-    )
+    archive = room.write("in/week.zip", dict.fromkeys(["week/ada.py", "week/bo.py", "week/sums.py"], RIGHT))
     with pytest.raises(UsageError, match="two ways"):
         read(tmp_path / "in")
     shutil.unpack_archive(archive, tmp_path / "in")
@@ -165,9 +150,9 @@ def test_one_pathological_submission_stops_nobody_else(room):
     assert room.column("status") == {"ada": "passed", "bo.py": "failed"} | refused
 
 
-def test_damage_in_the_class_zip_matters_only_where_it_is_used(tmp_path):
+def test_damage_in_the_class_zip_matters_only_where_it_is_used(room):
     files = {"ada/sums.py": RIGHT, "ada/a.txt": "MARK", "bo/sums.py": "open('a.txt')", "bo/a.txt": "MARK"}
-    source = write(tmp_path / "class.zip", files | {"cy/" + "a/" * 1100 + "a.py": ""})
+    source = room.write("class.zip", files | {"cy/" + "a/" * 1100 + "a.py": ""})
     source.write_bytes(source.read_bytes().replace(b"MARK", b"mark"))
     found = read(source)
     assert found["ada"]["sums.py"] == RIGHT.encode()
