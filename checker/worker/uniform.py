@@ -32,6 +32,7 @@ def install(scratch: Path) -> None:
     _limit_tasks(os.getpid())
     when_imported("socket")(_refuse_network)
     when_imported("multiprocessing.pool")(_pass_stops_on)
+    when_imported("multiprocessing.managers")(_never_wait_for_managers)
     _abort_on_own_signals(os.getpid(), os.getppid())
     if sys.platform == "linux":
         pools.install(scratch)
@@ -65,6 +66,17 @@ def _refuse_network(socket: Any) -> None:
 def _pass_stops_on(pool: Any) -> None:
     """A pool hands its caller only what it catches as Exception, and would wait for ever after a Stop."""
     pool.Exception = (Exception, Stop)
+
+
+def _never_wait_for_managers(managers: Any) -> None:
+    """Python shuts a manager down before it waits for a program's children. A worker waits for all but daemons."""
+    start = managers.BaseManager.start
+
+    def start_as_daemon(manager: Any, *args: Any, **options: Any) -> None:
+        start(manager, *args, **options)
+        manager._process._config["daemon"] = True
+
+    managers.BaseManager.start = start_as_daemon
 
 
 def _limit_tasks(worker: int) -> None:

@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -88,6 +89,14 @@ block.unlink()
 @pytest.mark.parametrize("kind", POOLS)
 def test_multiprocessing_works(attempt, kind):
     assert attempt(POOLS[kind], OWN_FUNCTIONS) == ""
+
+
+@linux
+def test_a_program_may_leave_its_pool_and_its_manager_open(judge, tmp_path):
+    right = (Path(__file__).parents[1] / "samples/right/plain.py").read_text()
+    left_open = "import multiprocessing as mp\npool, manager = mp.Pool(2), mp.Manager()\n"
+    (tmp_path / "logistic.py").write_text(left_open + right)
+    assert judge(tmp_path / "logistic.py", 1).passed
 
 
 @linux
