@@ -13,6 +13,9 @@ from checker.course.settings import read_text
 from checker.errors import Fault
 from checker.mistakes import Change, Edit, Variant
 from checker.submission.syntax import tree_of
+from checker.worker.statements import names_set
+
+OPTIONS = ("inside", "look_for", "shown_by")
 
 
 @dataclass
@@ -86,7 +89,7 @@ def _alteration(kind: type) -> Alteration:
     if issubclass(kind, Change) and len(as_tuple(kind.old)) != len(as_tuple(kind.new)):
         raise Fault(f"{alteration.where}: `old` and `new` must have the same number of parts.")
     # Each is written to the fixture as it is.
-    for option in ("inside", "look_for", "shown_by"):
+    for option in OPTIONS:
         if not isinstance(getattr(alteration, option), str | None):
             raise Fault(f"{alteration.where}: {option} must be a string.")
     try:
@@ -123,7 +126,7 @@ def _overridden(text: str, mistake: type) -> str | None:
     module = read_text(Path(inspect.getfile(mistake)))
     chain = {kind.__name__ for kind in mistake.__mro__}
     carried = [
-        ast.unparse(node)
+        ast.unparse(_without_options(node))
         for node in tree_of(module).body
         if (
             node.name in chain
@@ -134,6 +137,15 @@ def _overridden(text: str, mistake: type) -> str | None:
     lines = text.splitlines(keepends=True)
     lines.insert(span.stop, "\n".join(["", *carried, f"{base.__name__} = {mistake.__name__}", ""]))
     return "".join(lines)
+
+
+def _without_options(node: ast.stmt) -> ast.stmt:
+    """An option may use a name from stages/, which the reference cannot import."""
+    if isinstance(node, ast.ClassDef):
+        node.body = [
+            ast.Pass() if any(name in OPTIONS for name in names_set(part)) else part for part in node.body
+        ]
+    return node
 
 
 def base_of(mistake: type) -> type:

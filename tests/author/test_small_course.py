@@ -320,3 +320,16 @@ def test_a_renamed_helper_names_every_mistake_that_it_breaks(check, released, ap
             "22: calls needs _scale and _step",
         ]
         assert done.returncode == 3
+
+
+def test_a_subclass_may_take_its_options_from_shared_code(check, released, append):
+    mistake = 'class Wrong(Model):\n    """A."""\n    look_for = str(RATE)\n    def run(self, x): return 0\n'
+    append(released / "solution/growth.py", MODEL)
+    write(
+        released,
+        {f"{STAGE}/mistakes.py": f"from growth import Model\nfrom stages.rates import RATE\n{mistake}"},
+    )
+    append(released / STAGE / "cases.py", "@case\ndef runs(code):\n    return code.Model().run(1)\n")
+    assert check("author", "build", cwd=released).returncode == 0
+    [record] = Fixtures(load_course(released).stage(1)).mistakes
+    assert (record.look_for, record.answers["reference"]["runs"].parts) == ("2.7", {"": 0})
