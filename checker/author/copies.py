@@ -7,6 +7,7 @@ from checker.author.wheel import files_under
 from checker.author.writing import write_new
 from checker.course.fixtures import RULES, Fixtures, has_hidden
 from checker.course.layout import AUTHOR_ONLY, SETTINGS, Course, Stage
+from checker.course.settings import read_text
 from checker.course.tables import file_name
 from checker.errors import Fault, UsageError
 
@@ -58,9 +59,10 @@ def _needed(course: Course, hidden: bool) -> set[str]:
     paths = [path for path in paths if not _of_hidden(_name(course, path))]
     modules = [RULES]
     for stage in course.stages:
-        paths += [stage.folder / "task.md", stage.folder / "hints.md"]
+        pages = [path for path in (stage.folder / "task.md", stage.folder / "hints.md") if path.exists()]
+        paths += pages
         # Such as a picture that the task shows.
-        text = "\n".join([stage.task, *stage.hints])
+        text = "\n".join(map(read_text, pages))
         paths += [stage.folder / name for name in files_under(stage.folder) if f"]({name}" in text]
         modules.append(f"stages/{stage.name}/plots.py")
         for fixtures in _parts(stage, hidden):

@@ -15,12 +15,12 @@ def test_a_seed_draws_new_inputs_and_is_kept(check, kmeans, contents):
 
 
 def test_a_failed_build_loses_nothing(check, kmeans, edit, contents):
-    edit(kmeans / "solution/kmeans.py", "np.sqrt", "np.root")
+    edit(kmeans / "solution/kmeans.py", "np.newaxis", "np.new_axis")
     edit(kmeans / "fixtures/02-fit/seed.json", '"format": 1', '"format": 2')
     before = contents(kmeans)
     broken, newer = (check("author", "build", stage, cwd=kmeans) for stage in (1, 2))
     assert (broken.returncode, newer.returncode) == (3, 3)
-    assert "kmeans.py:13" in broken.stderr
+    assert "kmeans.py:12" in broken.stderr
     assert "is in format 2" in newer.stderr
     assert contents(kmeans) == before
 

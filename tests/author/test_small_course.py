@@ -248,7 +248,7 @@ def test_evidence_that_needs_a_missing_module_is_skipped(check, built, edit):
     write(built, {f"{STAGE}/evidence.py": EVIDENCE})
     done = check("author", "verify", cwd=built)
     assert done.returncode == 0, done.stdout
-    for text in ("1 piece of evidence", "Skipped the evidence 'an oracle'", "pip install also_missing"):
+    for text in ("1 piece of evidence", "Skipped the evidence from an oracle", "pip install also_missing"):
         assert text in done.stdout
     edit(built / STAGE / "evidence.py", "1), 0.5", "1), 0.6")
     write(

@@ -41,7 +41,7 @@ def verify_evidence(course: Course, stage: Stage, step: Step) -> None:
                     pair = piece.pair()
                 values = [plain(value) for value in pair] if isinstance(pair, tuple) else []
             except (Exception, SystemExit, Wrong) as error:
-                skipped[f"the evidence '{piece.source}'"] = file.missing_module(error)
+                skipped[f"the evidence from {piece.source}"] = file.missing_module(error)
             else:
                 _require(piece, values)
     step.count(len(pieces) - len(skipped), "piece of evidence", "pieces of evidence")
