@@ -5,6 +5,7 @@ a class of the reference, to replace a method, or from `Edit`, to replace a few 
 
     look_for   a pattern that finds the learner's line at fault
     shown_by   the one case that tells this mistake, where its other answers cannot be foreseen
+    lacks      a pattern that all right code has; its absence tells a mistake whose answer rounding can change
 """
 
 

@@ -34,6 +34,10 @@ class NotStandardized(_InProgram):
     """The features are not standardized. Each column needs (x - mean) / std, with those brackets."""
 
     look_for = r"std\b|train_test_split\("
+    # Training on raw features is chaotic in stage 2, so no numbers can show this mistake there.
+    lacks = (
+        r"(?i)std|stdev|var\b|variance|sqrt|\*\* *\(?(0?\.5|1 */ *2)|norm|scale|z_?score|transform|describe"
+    )
     old, new = STANDARDIZE, ""
 
 

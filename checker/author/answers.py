@@ -74,7 +74,9 @@ class Answers:
     def blank_record(self, mistake: Alteration) -> MistakeFixture:
         # Learners have only the functions that a task asks for, and none of the reference's own.
         inside = mistake.inside if str(mistake.inside).rpartition(".")[2] in self.course.interface() else None
-        return MistakeFixture(mistake.slug, mistake.says, {}, inside, mistake.look_for, mistake.shown_by)
+        return MistakeFixture(
+            mistake.slug, mistake.says, {}, inside, mistake.look_for, mistake.shown_by, mistake.lacks
+        )
 
     def _record(self, fixtures: Fixtures, mistake: Alteration) -> MistakeFixture:
         cases, record = cases_for(mistake, fixtures), self.blank_record(mistake)

@@ -15,7 +15,7 @@ from checker.mistakes import Change, Edit, Variant
 from checker.submission.syntax import tree_of
 from checker.worker.statements import names_set
 
-OPTIONS = ("inside", "look_for", "shown_by")
+OPTIONS = ("inside", "look_for", "shown_by", "lacks")
 
 
 @dataclass
@@ -29,6 +29,7 @@ class Alteration:
     in_program: bool
     look_for: str | None
     shown_by: str | None
+    lacks: str | None
 
     @property
     def where(self) -> str:
@@ -77,6 +78,7 @@ def _alteration(kind: type) -> Alteration:
         in_program=issubclass(kind, Edit) and kind.in_program,
         look_for=getattr(kind, "look_for", None),
         shown_by=getattr(kind, "shown_by", None),
+        lacks=getattr(kind, "lacks", None),
     )
     if not alteration.says:
         raise Fault(
@@ -94,8 +96,9 @@ def _alteration(kind: type) -> Alteration:
             raise Fault(f"{alteration.where}: {option} must be a string.")
     try:
         re.compile(alteration.look_for or "")
+        re.compile(alteration.lacks or "")
     except re.error as error:
-        raise Fault(f"{alteration.where}: look_for is not a valid pattern: {error}") from None
+        raise Fault(f"{alteration.where}: {error.pattern!r} is not a valid pattern: {error}") from None
     return alteration
 
 

@@ -82,6 +82,7 @@ class MistakeFixture(Struct, omit_defaults=True):
     inside: str | None = None
     look_for: str | None = None
     shown_by: str | None = None
+    lacks: str | None = None
 
     def under(self, variant: str) -> dict[str, WrongAnswer]:
         return self.answers.get(variant, self.answers.get(PLAIN, {}))

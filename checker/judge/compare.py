@@ -70,7 +70,7 @@ def closeness(case: CaseFixture, expected: Any, got: Any, path: Path = ()) -> fl
     """The largest error as a multiple of what is allowed: at most 1 is right, and infinity is another shape."""
     got = unwrapped(expected, got)
     if is_number(expected) and is_number(got):
-        return float(abs(got - expected) / allowance(case, expected, got, path))
+        return float(abs(got - expected) / (allowance(case, expected, got, path) or ABSOLUTE_DRIFT))
     if pairs := _pairs(expected, got):
         return max(closeness(case, wanted, given, (*path, key)) for key, wanted, given in pairs)
     return float("inf") if difference(case, expected, got) else 0.0

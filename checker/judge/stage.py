@@ -148,7 +148,18 @@ class StageCheck:
     ) -> dict[str, MistakeFixture]:
         if all(attempt.right(variant) for attempt in attempts):
             return {}
-        return diagnose(attempts, fixtures.mistakes, variant)
+        source = Source(self.session.submission, self.session.loaded)
+        # No numbers can show a mistake whose answer is unstable, but what the code lacks can.
+        absent = {
+            each.case.id: mistake
+            for mistake in fixtures.mistakes
+            for each in attempts
+            if mistake.lacks
+            and not (each.trouble or each.right(variant))
+            and getattr(mistake.under(variant).get(each.case.id), "unstable", False)
+            and not source.line_of_program(mistake.lacks)
+        }
+        return absent | diagnose(attempts, fixtures.mistakes, variant)
 
     def _record(self, attempt: Attempt, variant: str, result: CaseResult) -> None:
         if not attempt.trouble:

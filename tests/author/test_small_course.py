@@ -333,3 +333,14 @@ def test_a_subclass_may_take_its_options_from_shared_code(check, released, appen
     assert check("author", "build", cwd=released).returncode == 0
     [record] = Fixtures(load_course(released).stage(1)).mistakes
     assert (record.look_for, record.answers["reference"]["runs"].parts) == ("2.7", {"": 0})
+
+
+def test_an_unstable_mistake_is_named_by_what_the_code_lacks(check, released, append, edit):
+    append(released / STAGE / "mistakes.py", '    lacks = r"= rate "\n')
+    edit(released / STAGE / "cases.py", "@case\ndef two_years", "def two_years")
+    rebuild(released)
+    right = (released / "solution/growth.py").read_text()
+    for rate, named in [("3.8", "rate-too-high"), ("rate / 2", None)]:
+        write(released.parent, {"growth.py": right.replace("rate * start", f"{rate} * start")})
+        result = check("--course", released, "stage", 1, "growth.py", "--format", "json").json()
+        assert result["stages"][0]["cases"][0]["mistake"] == named
