@@ -49,6 +49,7 @@ class Explainer:
             return Finding((trouble.kind, trouble.text), [says], mistake=NEAR_NAME if near else None)
         lines = [*self.traceback(frames), self._headline(trouble)]
         if trouble.kind == "exception":
+            lines += self.submission.why_missing(trouble.text)
             lines += (
                 self._explanations(trouble, frame)
                 if frame

@@ -98,7 +98,9 @@ def _with_script(name: str, script: str, files: dict[str, bytes]) -> Submission:
                     if needed in files and needed not in seen:
                         seen.add(needed)
                         waiting.append(needed)
-    return with_script(name, script, {path: files[path] for path in files if path != LEFT_OUT})
+    submission = with_script(name, script, {path: files[path] for path in files if path != LEFT_OUT})
+    submission.left_out = causes
+    return submission
 
 
 def _no_code(name: str, files: dict[str, bytes]) -> str:

@@ -40,12 +40,21 @@ class Submission(Struct):
     typed: dict[str, list[Line]] = field(default_factory=dict)  # for each line of a notebook's Python
     shown: list[int] = field(default_factory=list)  # first lines of expressions that a notebook displays
     blocked: Blocked | None = None
+    left_out: dict[str, str] = field(
+        default_factory=dict
+    )  # files that were handed in, and why they are missing
 
     def text(self, file: str) -> str:
         try:
             return decode_source(self.files.get(file, b""))
         except (SyntaxError, ValueError, LookupError):
             return ""
+
+    def why_missing(self, error: str) -> list[str]:
+        """What was left out and may explain an error. A pattern that matched nothing is not named in one."""
+        named = [path for path in self.left_out if path.rpartition("/")[2] in error]
+        paths = named or [path for path in self.left_out if "*" in path]
+        return [f"{path} {self.left_out[path]}" for path in paths[:3]]
 
     def source_line(self, file: str, line: int) -> str:
         typed = self.typed.get(file)

@@ -203,6 +203,20 @@ def test_work_that_cannot_be_had_is_refused_with_the_cause(files, words, read):
     assert words in blocked.message
 
 
+@links
+@pytest.mark.parametrize(
+    ("code", "files", "words"),
+    [
+        ("open('big.csv')", {"big.csv": LARGE}, "big.csv is too large"),
+        ("open('x.csv')", {"x.csv": Path("/etc/passwd")}, "x.csv is a link"),
+        ("open(f'data/{0}.txt')", {"data/0.txt": 2**21, "data/1.txt": LARGE}, "data/*.txt is too large"),
+        ("open('ba'[::-1])", {"ab": 2**21}, "the code does not name it"),
+    ],
+)
+def test_data_that_cannot_be_had_is_named_when_the_code_reads_it(code, files, words, tmp_path, said):
+    assert words in said(write(tmp_path, {"logistic.py": f"{code}\n{RIGHT}"} | files))
+
+
 def test_no_course_and_no_grades_come_with_a_submission(read, course_copy, tmp_path):
     shutil.copytree(course_copy, tmp_path / "hw/course")
     code = f"'course/fixtures', 'solution/logistic.py', '*.json', 'out/grades.csv', '.env'\n{RIGHT}"
