@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from checker import pictures
+from checker.worker import pictures
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from checker.errors import CheckError, UsageError
+from checker.model.errors import CheckError, UsageError
 
 WIDTH = 88
 
@@ -41,19 +41,17 @@ def _check(key: int | str | None, named: Path | None) -> None:
     stage = learner.stage(key)
     submission = from_history(*_history(shell), Path.cwd())
     with Launcher(learner.course, submission=submission) as launcher:
-        from checker.cli.keeping import keep
-        from checker.cli.live import Live
-        from checker.judge.check import check
-        from checker.learn.gallery import Gallery
+        from checker.cli.display import Live
+        from checker.cli.round import Round
+        from checker.render.gallery import plots
         from checker.render.text import Text
 
-        gallery = Gallery(learner.course, figures=False)  # the notebook shows them already
-        result = check(learner.course, [stage], submission, launcher, observer=gallery)
-        live = Live(learner.course, submission, Text(WIDTH, color=True), print)
-        live.finished(result.stages[0])
-        live.conclude(result)
-        keep(learner, [stage], result, submission, launcher, err=False)
-    for plot in gallery.plots(stage):
+        checking = Round(
+            learner, launcher, submission, Live(learner.course, submission, Text(WIDTH, color=True), print)
+        )
+        checking.check([stage])
+        checking.recheck([stage])
+    for plot in plots(stage, checking.reports[0].verdict):
         shell.display_pub.publish({"text/html": plot.html, "text/plain": plot.caption})
 
 

@@ -66,13 +66,19 @@ def course_copy(tmp_path):
 @pytest.fixture(scope="session")
 def judge():
     """Check a path as `watch` and `grade` do, with real workers forked from one warm launcher."""
+    from checker.course.fixtures import fixtures_of
     from checker.course.layout import load_course
-    from checker.judge.check import check
+    from checker.judge.check import check, result_of
     from checker.run.launcher import Launcher
+    from checker.run.session import Session
     from checker.submission.find import read_submission
 
     course = load_course(ROOT)
     with Launcher(course, warm=True) as launcher:
-        yield lambda path, stages: check(
-            course, course.select(str(stages)), read_submission(path, course), launcher
-        )
+
+        def judge(path, stages):
+            submission, fixtures = read_submission(path, course), map(fixtures_of, course.select(str(stages)))
+            with Session(launcher, submission, list(fixtures)) as session:
+                return result_of(course, submission, check(session))
+
+        yield judge

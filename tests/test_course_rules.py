@@ -50,8 +50,7 @@ IDLE = {
 @pytest.mark.parametrize("kind", IDLE)
 def test_methods_that_do_nothing_earn_nothing(checked, kind):
     text = "\n".join([with_bodies(IDLE[kind]), "CustomOrdinalRegression.n_epoch = 100"])
-    # The one point is for stage 1's constructor, which is written out.
-    assert [stage.score for stage in checked(text, "1-12").stages] == [1] + 11 * [0]
+    assert [stage.score for stage in checked(text, "1-12").stages] == 12 * [0]
 
 
 def test_a_constructor_earns_nothing_with_an_earlier_stages_fit(checked):

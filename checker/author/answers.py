@@ -1,7 +1,6 @@
 """Fill a stage's fixtures by running the reference, its variants and its mistakes."""
 
 import ast
-import copy
 import itertools
 from collections.abc import Sequence
 from typing import Any
@@ -13,47 +12,49 @@ from checker.author.guards import emptied, may_test_a_setting
 from checker.author.outdated import outdated
 from checker.author.questions import draft
 from checker.author.rounding import unstable_cases
+from checker.author.runner import AuthorRunner
 from checker.author.solutions import as_submission, reference_sources
-from checker.author.workshop import Workshop
-from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer, has_hidden
+from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer
 from checker.course.layout import Stage
-from checker.errors import Fault
-from checker.judge import printed
-from checker.judge.attempt import Attempt
-from checker.judge.compare import difference
-from checker.judge.explain import Explainer
+from checker.judge.explain.failures import describe_failure
+from checker.judge.score import printed
+from checker.judge.score.attempt import Attempt
+from checker.judge.score.compare import difference
+from checker.model.errors import Fault
+from checker.model.failure import Failure
 from checker.run.session import Session
 from checker.submission.model import Submission
 from checker.submission.syntax import tree_of
-from checker.worker.messages import Answer, Trouble
+from checker.worker.messages import Answer
 
 
-class Answers:
+class StageAnswers:
     """What a stage's fixtures should be today, in memory. The mistakes are run only on request."""
 
-    def __init__(self, workshop: Workshop, stage: Stage, seed: int, program: bool = True) -> None:
-        self.workshop = workshop
-        self.course = course = workshop.course
+    def __init__(self, runner: AuthorRunner, stage: Stage, seed: int, program: bool = True) -> None:
+        self.runner = runner
+        self.course = course = runner.course
         self.stage = stage
         self.seed = seed
         self.mistakes, variants = read_changes(course, stage)
         self.ways = combinations(variants)
         # The visible cases, then any hidden ones. Here the answers are not yet rounded.
-        self.exact = [draft(course, stage, hidden, seed) for hidden in (False, True)[: 1 + has_hidden(stage)]]
+        self.exact = [draft(course, stage, part.hidden, seed) for part in Fixtures(stage).parts]
         case = self.exact[0].program
         self.sources = reference_sources(course, case.program.script if case and case.program else None)
         self.outdated = outdated(self.sources, [*variants, *self.mistakes])
         if any(variant.declared in self.outdated for variant in variants):
             raise Fault("\n".join(self.outdated.values()))
         if not program:
-            self.exact = [with_cases(each, each.calls) for each in self.exact]
+            self.exact = [each.only_calls for each in self.exact]
         for fixtures in self.exact:
             self._record_reference(fixtures)
         if program:
             self._mark_guards()
         self.fixtures = [
-            with_cases(each, list(map(_rounded_case, each.expected.cases))) for each in self.exact
+            each.with_cases(list(map(_rounded_case, each.expected.cases))) for each in self.exact
         ]
+        self.fixtures[0].hidden_part = self.fixtures[1] if len(self.fixtures) > 1 else None
 
     def submission(self, mistake: Alteration | None = None, variant: str = PLAIN) -> Submission:
         if mistake and mistake.declared in self.outdated:
@@ -68,7 +69,7 @@ class Answers:
 
     def record_mistakes(self) -> None:
         for fixtures in self.fixtures:
-            jobs = [self.workshop.threads.submit(self._record, fixtures, each) for each in self.mistakes]
+            jobs = [self.runner.threads.submit(self._record, fixtures, each) for each in self.mistakes]
             fixtures.mistakes = [job.result() for job in jobs]
 
     def blank_record(self, mistake: Alteration) -> MistakeFixture:
@@ -120,31 +121,31 @@ class Answers:
                 case.guard = True
 
     def _ask(self, submission: Submission, fixtures: Fixtures, cases: list[CaseFixture]) -> list[Attempt]:
-        with self.workshop.session(submission, fixtures) as session:
+        with self.runner.session(submission, fixtures) as session:
             return [ask(session, fixtures, case) for case in cases]
 
     def _record_reference(self, fixtures: Fixtures) -> None:
         fixtures.expected.variants = list(self.ways)
         submissions = {variant: self.submission(None, variant) for variant in self.ways}
         jobs = {
-            variant: self.workshop.threads.submit(self._ask, each, fixtures, fixtures.expected.cases)
+            variant: self.runner.threads.submit(self._ask, each, fixtures, fixtures.expected.cases)
             for variant, each in submissions.items()
         }
         for variant, attempts in [(variant, job.result()) for variant, job in jobs.items()]:
             for attempt in attempts:
                 case, value = attempt.case, attempt.answer.value
-                if attempt.trouble:
-                    raise self._failure(fixtures, variant, case, attempt.trouble)
+                if attempt.failure:
+                    raise self._failure(fixtures, variant, case, attempt.failure)
                 if variant == PLAIN:
                     case.expected = value
                 elif difference(case, rounded(case.expected, case.digits), value):
                     case.variants[variant] = value
 
-    def _failure(self, fixtures: Fixtures, variant: str, case: CaseFixture, trouble: Trouble) -> Fault:
-        where = trouble.in_course or fixtures.source
-        if trouble.kind == "exception" and not trouble.frames:
-            return Fault(f"{where}: {trouble.error}: {trouble.text}")
-        why = Explainer(self.course, self.submission(None, variant)).trouble(trouble).lines
+    def _failure(self, fixtures: Fixtures, variant: str, case: CaseFixture, failure: Failure) -> Fault:
+        where = failure.in_course or fixtures.source
+        if failure.kind == "exception" and not failure.frames:
+            return Fault(f"{where}: {failure.error}: {failure.text}")
+        why = describe_failure(failure, self.submission(None, variant), self.course).lines
         who = "the reference" if variant == PLAIN else f"the variant {variant}"
         heading = f"{where}: {who} in {self.course.solution} fails '{case.name}'."
         return Fault("\n".join([heading, *(f"    {line}" for line in why)]))
@@ -153,12 +154,6 @@ class Answers:
 def ask(session: Session, fixtures: Fixtures, case: CaseFixture) -> Attempt:
     """Make the calls just as the task states them."""
     return Attempt(case, _printout(session, fixtures) if case.program else session.ask(fixtures, case, {}))
-
-
-def with_cases(fixtures: Fixtures, cases: list[CaseFixture]) -> Fixtures:
-    other = copy.copy(fixtures)
-    other.expected = replace(fixtures.expected, cases=cases)
-    return other
 
 
 def combinations(variants: Sequence[Alteration]) -> dict[str, list[Alteration]]:
@@ -200,9 +195,9 @@ def _rounded_case(case: CaseFixture) -> CaseFixture:
 
 
 def _wrong(attempt: Attempt, variant: str) -> WrongAnswer:
-    if attempt.trouble:
+    if attempt.failure:
         return WrongAnswer(
-            error=attempt.trouble.error if attempt.stopped_by("exception") else attempt.trouble.kind
+            error=attempt.failure.error if attempt.stopped_by("exception") else attempt.failure.kind
         )
     return WrongAnswer(rounded(attempt.wrong_parts(variant), attempt.case.digits))
 
@@ -210,18 +205,18 @@ def _wrong(attempt: Attempt, variant: str) -> WrongAnswer:
 def _printout(session: Session, fixtures: Fixtures) -> Answer:
     run = session.program(fixtures).result()
     assert fixtures.program
-    if run.stop or run.objection:
-        return Answer(trouble=run.stop or Trouble("wrong", run.objection or ""))
+    if failure := run.loaded.stop or run.loaded.setup_failure:
+        return Answer(failure=failure)
     if fixtures.program.expected is not None:
         like = fixtures.program.expected
         value = next((printed.parse(text, like) for text in printed.results(run.output, like)), None)
         return (
-            Answer(value) if value is not None else Answer(trouble=Trouble("wrong", "It prints no result."))
+            Answer(value) if value is not None else Answer(failure=Failure("wrong", "It prints no result."))
         )
     try:
         [line] = tree_of(run.output.read_text(encoding="utf-8").strip().rpartition("\n")[2].strip()).body
         return Answer(ast.literal_eval(getattr(line, "value", line)))
     except (ValueError, SyntaxError):
         return Answer(
-            trouble=Trouble("wrong", "Its last line must be a number, a list or a dict of plain numbers.")
+            failure=Failure("wrong", "Its last line must be a number, a list or a dict of plain numbers.")
         )

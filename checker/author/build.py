@@ -10,14 +10,14 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from checker.author.answers import Answers
+from checker.author.answers import StageAnswers
 from checker.author.differences import in_cases, in_mistakes, in_tables
-from checker.author.workshop import Workshop
+from checker.author.runner import AuthorRunner
 from checker.course import tables
 from checker.course.fixtures import FORMAT, Fixtures, Mistakes
 from checker.course.layout import Stage
 from checker.course.settings import read_text, require_format
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 
 class _Seed(Struct):
@@ -38,10 +38,10 @@ def seed_of(stage: Stage) -> int:
     return saved.seed
 
 
-def build(workshop: Workshop, stage: Stage, seed: int | None = None) -> dict[Path, list[str]]:
+def build(runner: AuthorRunner, stage: Stage, seed: int | None = None) -> dict[Path, list[str]]:
     """Returns the files that changed, and how. Nothing is written until every answer is in."""
     saved = seed_of(stage)
-    answers = Answers(workshop, stage, saved if seed is None else seed)
+    answers = StageAnswers(runner, stage, saved if seed is None else seed)
     answers.require_stable_reference()
     answers.record_mistakes()
     files = {stage.fixtures / "seed.json": _json(_Seed(FORMAT, answers.seed))}
@@ -65,7 +65,7 @@ def leftovers(stage: Stage, files: Collection[Path]) -> list[Path]:
     return sorted(path for path in found if path not in files)
 
 
-def _changes(answers: Answers) -> dict[Path, list[str]]:
+def _changes(answers: StageAnswers) -> dict[Path, list[str]]:
     how = defaultdict(list)
     for exact, new in zip(answers.exact, answers.fixtures, strict=True):
         old = Fixtures(answers.stage, new.hidden)

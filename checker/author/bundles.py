@@ -11,7 +11,7 @@ from checker.author.needs import imported_modules
 from checker.author.wheel import files_under, mode, requirements, wheel, zipped
 from checker.author.writing import write_new
 from checker.course.layout import Course
-from checker.errors import UsageError
+from checker.model.errors import UsageError
 from checker.submission.syntax import parse
 
 Files = dict[str, bytes]

@@ -10,8 +10,8 @@ from pathlib import Path
 from checker.author.solutions import import_mistakes, where
 from checker.course.layout import Course, Stage
 from checker.course.settings import read_text
-from checker.errors import Fault
 from checker.mistakes import Change, Edit, Variant
+from checker.model.errors import Fault
 from checker.submission.syntax import tree_of
 from checker.worker.statements import names_set
 

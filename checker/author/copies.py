@@ -5,11 +5,11 @@ from pathlib import Path
 from checker.author.needs import needed_by
 from checker.author.wheel import files_under
 from checker.author.writing import write_new
-from checker.course.fixtures import RULES, Fixtures, has_hidden
+from checker.course.fixtures import RULES, Fixtures
 from checker.course.layout import AUTHOR_ONLY, SETTINGS, Course, Stage
 from checker.course.settings import read_text
 from checker.course.tables import file_name
-from checker.errors import Fault, UsageError
+from checker.model.errors import Fault, UsageError
 
 
 def export_student(course: Course, out: Path) -> None:
@@ -48,7 +48,7 @@ def _of_hidden(name: str) -> bool:
 
 
 def _parts(stage: Stage, hidden: bool) -> list[Fixtures]:
-    return [Fixtures(stage), Fixtures(stage, True)] if hidden and has_hidden(stage) else [Fixtures(stage)]
+    return Fixtures(stage).parts if hidden else [Fixtures(stage)]
 
 
 def _needed(course: Course, hidden: bool) -> set[str]:

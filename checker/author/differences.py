@@ -8,23 +8,23 @@ from msgspec.structs import replace
 
 from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer
 from checker.course.tables import file_name
-from checker.judge.compare import Difference, difference
+from checker.judge.score.compare import Difference, difference
 
 # A file of the fixtures, and how it differs.
-Change = tuple[str, str]
+FileDifference = tuple[str, str]
 
 MOST_SHOWN = 3
 
 EXACTLY = CaseFixture("", "", 0, 0, within=0.0)
 
 
-def in_tables(old: Fixtures, new: Fixtures) -> Iterator[Change]:
+def in_tables(old: Fixtures, new: Fixtures) -> Iterator[FileDifference]:
     for name in new.tables.keys() & old.tables.keys():
         if found := difference(EXACTLY, old.tables[name], new.tables[name]):
             yield file_name(name), f"the table{_was(found)}"
 
 
-def in_cases(old: Fixtures, new: Fixtures) -> Iterator[Change]:
+def in_cases(old: Fixtures, new: Fixtures) -> Iterator[FileDifference]:
     """`old` is rounded, and `new` is not."""
     before, after = ({case.id: case for case in each.expected.cases} for each in (old, new))
     for how in _comings_and_goings("the case", before, after):
@@ -59,7 +59,7 @@ def in_cases(old: Fixtures, new: Fixtures) -> Iterator[Change]:
         yield "expected.json", "the cases are in another order"
 
 
-def in_mistakes(old: Fixtures, new: Fixtures) -> Iterator[Change]:
+def in_mistakes(old: Fixtures, new: Fixtures) -> Iterator[FileDifference]:
     before, after = ({mistake.slug: mistake for mistake in each.mistakes} for each in (old, new))
     for how in _comings_and_goings("the mistake", before, after):
         yield "mistakes.json", how

@@ -4,7 +4,7 @@ import ast
 import re
 
 from checker.course.layout import Course, Stage
-from checker.judge.attempt import Attempt
+from checker.judge.score.attempt import Attempt
 from checker.submission.syntax import parse
 
 CONSTRUCTORS = {"__init__", "__new__", "__post_init__"}

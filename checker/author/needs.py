@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from checker.course.layout import Course
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 # Data such as hidden-rows.csv is for hidden cases only, even if code that they share with visible ones names it.
 PRIVATE = re.compile("hidden|mistakes|evidence", re.IGNORECASE)

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from checker.author.changes import Alteration, as_tuple, base_of, read_changes, span_of
 from checker.author.solutions import reference_sources
 from checker.course.layout import Course, Stage
-from checker.errors import Fault
 from checker.mistakes import Change
+from checker.model.errors import Fault
 from checker.submission.syntax import parse
 
 

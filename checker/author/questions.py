@@ -24,7 +24,7 @@ from checker.course.fixtures import (
 )
 from checker.course.layout import Course, Stage
 from checker.course.modules import course_fault, import_from_course
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 # About the range of a float.
 MOST_DIGITS = 300

@@ -8,10 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from checker.course.fixtures import CaseFixture
-from checker.judge.attempt import Attempt
-from checker.judge.compare import ABSOLUTE_DRIFT, difference, leaves
+from checker.judge.score.attempt import Attempt
+from checker.judge.score.compare import ABSOLUTE_DRIFT, difference, leaves
+from checker.model.failure import OUT_OF_TIME
 from checker.submission.syntax import parse
-from checker.worker.messages import OUT_OF_TIME
 
 Sources = dict[str, str]
 Run = Callable[[Sources, list[CaseFixture]], list[Attempt]]
@@ -42,9 +42,9 @@ def unstable_cases(sources: Sources, attempts: list[Attempt], run: Run) -> list[
 
 
 def _changed(one: Attempt, other: Attempt) -> bool:
-    if one.trouble and other.trouble:
-        return (one.trouble.kind, one.trouble.error) != (other.trouble.kind, other.trouble.error)
-    return bool(one.trouble or other.trouble) or _differ(one.case, one.answer.value, other.answer.value)
+    if one.failure and other.failure:
+        return (one.failure.kind, one.failure.error) != (other.failure.kind, other.failure.error)
+    return bool(one.failure or other.failure) or _differ(one.case, one.answer.value, other.answer.value)
 
 
 def _differ(case: CaseFixture, one: Any, other: Any) -> bool:

@@ -11,7 +11,7 @@ from string import Template
 from checker.author.solutions import reference_sources
 from checker.author.writing import write_new
 from checker.course.layout import SETTINGS, STAGE_FOLDER, Course, load_course
-from checker.errors import UsageError
+from checker.model.errors import UsageError
 
 SCRIPT = "exercise.py"
 MAIN_GUARD = re.compile(r"^if __name__ == |\Z", re.MULTILINE)

@@ -15,7 +15,7 @@ from checker.course.fixtures import Fixtures
 from checker.course.layout import Course, Stage
 from checker.course.modules import course_fault, import_from_course
 from checker.course.settings import read_text
-from checker.errors import Fault, UsageError
+from checker.model.errors import Fault, UsageError
 from checker.submission.model import Submission
 from checker.submission.script import with_script
 from checker.submission.syntax import one_at_a_time
@@ -36,8 +36,8 @@ def as_submission(course: Course, sources: dict[str, str]) -> Submission:
     files |= {name: text.encode() for name, text in sources.items()}
     script = next(iter(sources))
     submission = with_script(script, script, files)
-    if submission.blocked:
-        raise Fault(f"In {course.solution}: {submission.blocked.message}")
+    if submission.failure:
+        raise Fault(f"In {course.solution}: {submission.failure.text}")
     return submission
 
 

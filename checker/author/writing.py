@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from checker.errors import Fault, UsageError
+from checker.model.errors import Fault, UsageError
 
 Record = TypeVar("Record", bound=msgspec.Struct)
 

@@ -1,17 +1,16 @@
 """`check author`: write a course, and prove it."""
 
 import os
-from collections.abc import Sized
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from checker.cli.course_option import CourseOption
-from checker.errors import Fault, UsageError
+from checker.model.errors import Fault, UsageError
 
 if TYPE_CHECKING:
-    from checker.course.layout import Course, Stage
+    from checker.course.layout import Course
 
 
 @click.group()
@@ -46,14 +45,14 @@ def build(option: CourseOption, stages: str | None, seed: int | None) -> None:
     from checker.author.build import build
     from checker.author.differences import shortened
     from checker.author.outdated import require_up_to_date
-    from checker.author.workshop import Workshop
+    from checker.author.runner import AuthorRunner
 
     course = _own_course(option)
     chosen = course.select(stages)
     require_up_to_date(course, chosen)
-    with Workshop(course) as workshop:
+    with AuthorRunner(course) as runner:
         for stage in chosen:
-            changed = build(workshop, stage, seed)
+            changed = build(runner, stage, seed)
             _say(f"Stage {stage.number} · {stage.slug}{'' if changed else ': no change'}")
             for path, changes in changed.items():
                 name = path.relative_to(course.root).as_posix()
@@ -70,7 +69,7 @@ def build(option: CourseOption, stages: str | None, seed: int | None) -> None:
 def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants: bool) -> None:
     """Look for every fault in the course, or in STAGES, such as 3 or 1-4."""
     from checker.author.verify.course import verify
-    from checker.author.verify.step import counted
+    from checker.author.verify.section import counted
 
     if mutants and stages:
         raise UsageError("One reference serves all the stages, so --mutants takes no STAGES.")
@@ -79,11 +78,13 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
         raise UsageError("This copy of the course has no reference, so there is nothing to verify.")
     if not course.stages:
         raise UsageError("This course has no stages yet. Add one with: check author new SLUG")
-    for step in verify(course, course.select(stages), _plots, seeds or 0, mutants):
-        found = [fault.replace(f"{course.root}{os.sep}", "") for fault in dict.fromkeys(step.faults)]
+    for section in verify(course, course.select(stages), seeds or 0, mutants):
+        found = [fault.replace(f"{course.root}{os.sep}", "") for fault in dict.fromkeys(section.faults)]
         mark = click.style("✗", fg="red") if found else click.style("✓", fg="green")
-        click.echo(f"{mark} {step.subject}" + (f": {', '.join(step.covered)}" if step.covered else ""))
-        for note in dict.fromkeys(step.notes):
+        click.echo(
+            f"{mark} {section.subject}" + (f": {', '.join(section.covered)}" if section.covered else "")
+        )
+        for note in dict.fromkeys(section.notes):
             _say(f"    {note}".replace(f"{course.root}{os.sep}", ""))
         for fault in found:
             _say("\n" + "\n".join(f"    {line}" for line in fault.splitlines()))
@@ -119,12 +120,6 @@ def export(option: CourseOption, kind: str, out: Path, stages: str | None) -> No
         _say("\n".join(f"    {name}" for name in others))
 
 
-def _plots(course: "Course", stage: "Stage") -> Sized:
-    from checker.learn.gallery import Gallery
-
-    return Gallery(course).plots(stage)
-
-
 def _own_course(option: CourseOption) -> "Course":
     """An author's command never falls back on the shipped course, or on a workspace's."""
     from checker.course.layout import find_course, load_course
@@ -139,8 +134,8 @@ def _own_course(option: CourseOption) -> "Course":
 
 def _add_stage(course: "Course", slug: str) -> None:
     from checker.author.build import build
+    from checker.author.runner import AuthorRunner
     from checker.author.scaffold import new_stage
-    from checker.author.workshop import Workshop
     from checker.course.layout import load_course
 
     paths = new_stage(course, slug)
@@ -149,8 +144,8 @@ def _add_stage(course: "Course", slug: str) -> None:
     _say(f"Stage {stage.number} · {slug}. Edit these files:")
     for path in paths:
         _say(f"    {path.relative_to(course.root).as_posix()}")
-    with Workshop(course) as workshop:
-        build(workshop, stage)
+    with AuthorRunner(course) as runner:
+        build(runner, stage)
     _say(f"Then run: check author build {stage.number}, and: check author verify {stage.number}")
 
 

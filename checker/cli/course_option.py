@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from checker.errors import CheckError, UsageError
+from checker.model.errors import CheckError, UsageError
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from checker.errors import Fault, UsageError
+from checker.model.errors import Fault, UsageError
 
 if TYPE_CHECKING:
     from checker.cli.course_option import CourseOption

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from checker.cli.course_option import CourseOption, complete_stage
-from checker.errors import UsageError
+from checker.model.errors import UsageError
 
 if TYPE_CHECKING:
     from checker.cli.screens import Screens
@@ -86,7 +86,7 @@ def start(option: CourseOption, folder: Path) -> None:
     screens = Screens(Learner(course, workspace))
     files = [
         f"  {name}" + "  (yours, left as it is)" * (not new)
-        for name, new in workspace.furnish(course).items()
+        for name, new in workspace.copy_starter(course).items()
     ]
     quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
     commands = {} if workspace.root == Path.cwd() else {f"cd {quoted}": "go there"}

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from checker.cli.course_option import CourseOption
-from checker.errors import CheckError
+from checker.model.errors import CheckError
 
 # By the module that defines each, in the order of the help.
 COMMANDS = {

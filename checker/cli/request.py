@@ -2,28 +2,23 @@
 
 import importlib
 import sys
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from checker.cli.course_option import CourseOption
 from checker.cli.trust import is_sandboxed, learner_for
 from checker.course.layout import Stage
-from checker.errors import UsageError
 from checker.learn.learner import Learner
-from checker.result import Result
+from checker.model.errors import UsageError
+from checker.model.result import Result
 from checker.run.launcher import Launcher
 from checker.submission.find import read_submission
 from checker.submission.model import Submission
 
-if TYPE_CHECKING:
-    from checker.judge.stage import Observer
-
 NOTHING_TO_CHECK = ("empty", "ambiguous", "refused")
-
-Work = list[tuple[Submission, list[Stage]]]
 
 
 @dataclass
@@ -64,52 +59,51 @@ class Request:
         return learner_for(self.option, self.path, self.sandbox)
 
     def _carry_out(self, learner: Learner, stages: list[Stage]) -> None:
-        course, owner, sandbox = learner.course, None, bool(self.sandbox)
+        course, sandbox = learner.course, bool(self.sandbox)
         self._require_harmless_output(self.path or learner.script)
         if self.reference:
             from checker.author.solutions import reference_for
 
+            # Each stage has a program of its own.
             work = [(reference_for(course, stage), [stage]) for stage in stages]
+            learner = Learner(course, None)
         else:
             path = learner.work(self.path)
             sandbox = is_sandboxed(learner, path, self.sandbox)
             work = [(read_submission(path, course, trusted=not sandbox), stages)]
-            owner = None if sandbox else learner.owning(path, work[0][0].script)
-        submission = work[0][0]
-        unchecked = submission.blocked and submission.blocked.obstacle in NOTHING_TO_CHECK
-        if submission.blocked and unchecked and self.format == "text":
-            raise UsageError(submission.blocked.message)
-        with Launcher(course, sandbox, submission=submission) as launcher:
-            # The judge is imported only from here on, while the launcher is loading the learner's libraries.
-            if owner and owner.workspace:
-                from checker.cli.keeping import keep
-            result, text = self._report(work, launcher)
-            if owner and owner.workspace:
-                keep(owner, stages, result, submission, launcher, err=text is not None)
-        if text is not None:
-            self._write(text)
+            learner = Learner(course, None) if sandbox else learner.owning(path, work[0][0].script)
+        failure = work[0][0].failure
+        unchecked = failure and failure.kind in NOTHING_TO_CHECK
+        if failure and unchecked and self.format == "text":
+            raise UsageError(failure.text)
+        with Launcher(course, sandbox, submission=work[0][0]) as launcher:
+            result = self._check(learner, launcher, work)
         click.get_current_context().exit(2 if unchecked else 0 if result.passed else 1)
 
-    def _report(self, work: Work, launcher: Launcher) -> tuple[Result, str | None]:
-        """The result, and what is to be written of it unless it has been shown live."""
+    def _check(
+        self, learner: Learner, launcher: Launcher, work: list[tuple[Submission, list[Stage]]]
+    ) -> Result:
+        # These are imported only now, while the launcher is loading the learner's libraries.
+        from checker.cli.display import Display, Spinning
+        from checker.cli.round import Round
+
+        if learner.workspace:
+            importlib.import_module("filelock")
+        live = self.format == "text" and not self.output
+        with closing(Spinning(learner.course, work[0][0]) if live else Display()) as display:
+            checking = Round(learner, launcher, work[0][0], display, wants_pictures=self.format == "html")
+            for checking.submission, stages in work[:-1]:
+                checking.show(stages)
+            checking.submission, stages = work[-1]
+            result = checking.check(stages)
+            checking.recheck(stages)
         if self.format == "html":
-            from checker.learn.gallery import Gallery
+            from checker.render.gallery import lesson_page
 
-            gallery = Gallery(launcher.course)
-            result = _check(work, launcher, gallery)
-            return result, gallery.page(result)
-        if self.format != "text" or self.output:
-            result = _check(work, launcher, None)
-            return result, importlib.import_module(f"checker.render.{self.format}").render(result)
-        from checker.cli.live import Spinning
-
-        live = Spinning(launcher.course, work[0][0])
-        try:
-            result = _check(work, launcher, live)
-        finally:
-            live.stop()
-        live.conclude(result)
-        return result, None
+            self._write(lesson_page(result, checking.reports, checking.pictures))
+        elif not live:
+            self._write(importlib.import_module(f"checker.render.{self.format}").render(result))
+        return result
 
     def _require_harmless_output(self, path: Path) -> None:
         output = self.output
@@ -133,11 +127,3 @@ class Request:
             raise UsageError(f"{self.output} cannot be written: {error.strerror}.") from None
         if sys.stderr.isatty():
             click.echo(f"The result is in {self.output}.", err=True)
-
-
-def _check(work: Work, launcher: Launcher, observer: "Observer | None") -> Result:
-    from checker.judge.check import check, combine
-
-    course = launcher.course
-    results = [check(course, stages, submission, launcher, observer=observer) for submission, stages in work]
-    return combine([stage for part in results for stage in part.stages], work[0][0], course.versions())

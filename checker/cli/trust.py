@@ -23,6 +23,6 @@ def is_sandboxed(learner: Learner, path: Path, sandbox: bool | None) -> bool:
     workspace, real = find_workspace(Path.cwd()), path.resolve()
     if workspace and (real.is_relative_to(workspace.root.resolve()) or real == learner.script.resolve()):
         return False
-    from checker.posix.sandbox import why_unavailable
+    from checker.system.sandbox import why_unavailable
 
     return not why_unavailable()

@@ -3,26 +3,24 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from checker.cli.console import console_text, is_dumb
-from checker.cli.live import STILL_RUNNING, Live
+from checker.cli.display import STILL_RUNNING, Live
+from checker.cli.round import Round
 from checker.cli.screens import Screens
 from checker.course.layout import Stage
-from checker.errors import Cancelled, CheckError
-from checker.judge.check import check
+from checker.judge.check import Report
 from checker.learn.learner import Learner
-from checker.learn.recheck import recheck_calls, recheck_programs
 from checker.learn.saves import Saves
-from checker.learn.workspace import Unwritable
-from checker.posix.keyboard import next_key, single_keys
+from checker.model.errors import Cancelled, CheckError
+from checker.model.result import CaseResult, Result
 from checker.render.text import harmless
-from checker.result import CaseResult, Result, StageResult
 from checker.run.launcher import Launcher
 from checker.submission.model import Submission
+from checker.system.keyboard import next_key, single_keys
 
 KEYS = {"h": "hint", "t": "task", "l": "list", "q": "quit"}
 ERASE_LINE = "\r\x1b[K"
@@ -90,7 +88,7 @@ class Watch:
             threading.Thread(target=self._answer_keys, daemon=True).start()
             try:
                 while submission := self.saves.take():
-                    with contextlib.suppress(Cancelled), self._surviving():
+                    with contextlib.suppress(Cancelled):
                         self._round(submission)
                     if not self.saves.outdated.is_set():
                         name = harmless(submission.script or submission.name).replace("\n", " ")
@@ -105,41 +103,25 @@ class Watch:
         self.so_far = []
         self.screen.clear()
         self.screen.status(f"checking stage {self.stage.number}")
-        checked = [self.stage]
-        result = self._check(submission, _Shown(self, submission))
-        with self.screen.lock:  # so that a hint starts from this failure, however quick the key
-            self.screen.status("checking the other stages")
-            self.screen.say(f"{self.screen.text.verdict(result)}\n")
-            self.so_far = None
-            self._record(result)
-        broken = self._warn(
-            recheck_calls(self.learner, checked, submission, self.launcher, self.saves.outdated)
+        checking = Round(
+            self.learner, self.launcher, submission, _Shown(self, submission), self.saves.outdated
         )
+        checked = [self.stage]
+        result = checking.check(checked)
+        with self.screen.lock:
+            self.so_far = None
+        broken = checking.recheck(checked)
         if not result.passed:
             return
-        while result.passed and self._move_on():
+        # A round that cannot save its progress goes on with another learner, and must not move on.
+        while result.passed and checking.learner is self.learner and self._move_on():
             # Not shown if it fails: nobody wants the errors of a task that they have yet to read.
             checked.append(self.stage)
-            self._record(result := self._check(submission))
-            if result.passed:
+            if (result := checking.check_quietly([self.stage])).passed:
                 self.screen.say(f"  {self.screen.text.mark('passed')} It passes already.\n")
         self.screen.status("checking the other stages")
-        if self._warn(
-            recheck_programs(self.learner, checked + broken, submission, self.launcher, self.saves.outdated)
-        ):
+        if checking.recheck(checked + broken, programs=True):
             self._move_on()
-
-    def _check(self, submission: Submission, live: Live | None = None) -> Result:
-        return check(self.course, [self.stage], submission, self.launcher, self.saves.outdated, live)
-
-    def _record(self, result: Result) -> None:
-        with self.learner.changing() as progress:
-            progress.record(result)
-
-    def _warn(self, broken: list[Stage]) -> list[Stage]:
-        if broken:
-            self.screen.say(f"{Screens(self.learner).broken(broken)}\n")
-        return broken
 
     def _move_on(self) -> bool:
         if self.pinned:
@@ -179,30 +161,25 @@ class Watch:
                 return screens.stages()
         return None
 
-    @contextlib.contextmanager
-    def _surviving(self) -> Iterator[None]:
-        try:
-            yield
-        except Unwritable as error:
-            self.screen.say(f"{harmless(str(error))}\n")
-
 
 class _Shown(Live):
     def __init__(self, watch: Watch, submission: Submission) -> None:
         super().__init__(watch.course, submission, watch.screen.text, watch.screen.say)
         self.watch = watch
 
-    def waiting(self, stage: Stage, cases: list[CaseResult]) -> None:
-        self._require_fresh()
-        self.watch.so_far = list(cases)
-        super().waiting(stage, cases)
-        self.watch.screen.status(STILL_RUNNING)
-
-    def finished(self, stage: StageResult) -> None:
-        self.watch.saves.look()  # the event of a save may still be on its way
-        self._require_fresh()
-        super().finished(stage)
-
-    def _require_fresh(self) -> None:
+    def show(self, report: Report) -> None:
+        if report.verdict.final:
+            self.watch.saves.look()  # the event of a save may still be on its way
         if self.watch.saves.outdated.is_set():
             raise Cancelled
+        self.watch.so_far = report.result.cases
+        super().show(report)
+        self.watch.screen.status("checking the other stages" if report.verdict.final else STILL_RUNNING)
+
+    def conclude(self, result: Result) -> None:
+        self.note(self.text.verdict(result))
+
+    def note(self, text: str) -> None:
+        self.say(f"{text}\n")
+
+    warn = note

@@ -1,8 +1,9 @@
 """The files that `author build` writes and the judge reads. They never reach a worker."""
 
 import codecs
+import copy
 import hashlib
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from msgspec import Struct, field
 from checker.course.layout import Stage
 from checker.course.settings import read_text, require_format
 from checker.course.tables import Columns, TableFixture, file_name, read_table
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 FORMAT = 1
 
@@ -135,6 +136,39 @@ class Fixtures:
     def program(self) -> CaseFixture | None:
         return next((case for case in self.expected.cases if case.program), None)
 
+    @property
+    def setup(self) -> tuple[str, ...]:
+        """Equal for the program cases that one run can serve."""
+        case = self.program
+        assert case and case.program
+        return (case.program.setup, *(self.expected.tables[name].digest for name in case.tables))
+
+    @cached_property
+    def hidden_part(self) -> "Fixtures | None":
+        exists = not self.hidden and (self.stage.folder / "hidden.py").exists()
+        return Fixtures(self.stage, hidden=True) if exists else None
+
+    @property
+    def parts(self) -> "list[Fixtures]":
+        return [self, self.hidden_part] if self.hidden_part else [self]
+
+    @cached_property
+    def later(self) -> "list[Fixtures]":
+        """Those of the later stages that have a program. One that is not built yet is passed over."""
+        stages = [stage for stage in self.stage.course.stages if stage.number > self.stage.number]
+        built = [fixtures_of(stage) for stage in stages if (stage.fixtures / "expected.json").exists()]
+        return [fixtures for fixtures in built if fixtures.program]
+
+    @cached_property
+    def only_calls(self) -> "Fixtures":
+        return self.with_cases(self.calls)
+
+    def with_cases(self, cases: list[CaseFixture]) -> "Fixtures":
+        other = copy.copy(self)
+        other.expected = msgspec.structs.replace(self.expected, cases=cases)
+        vars(other).pop("only_calls", None)
+        return other
+
     def require_fresh(self) -> None:
         if self.source_digest != self.expected.source:
             raise Fault(f"{self.source} has changed since its fixtures were built. {self._rebuild}")
@@ -146,7 +180,7 @@ class Fixtures:
 
     @cached_property
     def _changed(self) -> Path | None:
-        root, needs = self.stage.folder.parents[1], self.expected.needs
+        root, needs = self.stage.course.root, self.expected.needs
         return next((root / name for name in needs if digest_of(root / name) != needs[name]), None)
 
     @property
@@ -173,5 +207,7 @@ def digest_of(path: Path) -> str:
     return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
 
 
-def has_hidden(stage: Stage) -> bool:
-    return (stage.folder / "hidden.py").exists()
+@lru_cache(maxsize=256)
+def fixtures_of(stage: Stage) -> Fixtures:
+    """Read once for each load of a course, however many submissions are checked."""
+    return Fixtures(stage)

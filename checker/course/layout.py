@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from checker.course.settings import read_settings, read_text
-from checker.errors import Fault, UsageError
+from checker.model.errors import Fault, UsageError
 
 SETTINGS = Path("stages", "course.toml")
 STAGE_FOLDER = re.compile(r"(\d+)-([a-z0-9][a-z0-9-]*)")
@@ -24,6 +24,7 @@ SHIPPED = (PACKAGE_PARENT, PACKAGE_PARENT / "stagecheck_course")
 class Stage:
     def __init__(self, course: "Course", name: str) -> None:
         number, _, self.slug = name.partition("-")
+        self.course = course
         self.name = name
         self.number = int(number)
         self.folder = course.root / "stages" / name

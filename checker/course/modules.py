@@ -6,7 +6,7 @@ import traceback
 import types
 from pathlib import Path
 
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 
 def import_from_course(root: Path, name: str) -> types.ModuleType:

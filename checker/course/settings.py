@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct, field
 
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 FORMAT = 1
 

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from checker.course.settings import read_text
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 # A spreadsheet keeps this many decimals when it saves a file again.
 DECIMALS = 6

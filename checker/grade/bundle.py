@@ -11,7 +11,7 @@ from msgspec import Struct
 
 import checker
 from checker.course.layout import Course, load_course
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 
 class CourseBundle(Struct):

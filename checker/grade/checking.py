@@ -5,12 +5,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
 from typing import Protocol
 
-from checker.errors import Fault, UsageError
 from checker.grade.downloads import Entry
 from checker.grade.grader import Task
 from checker.grade.source import Source
 from checker.grade.store import Checked, Store
-from checker.submission.files import MAX_BYTES, Refused
+from checker.model.errors import Fault, UsageError
+from checker.model.failure import Failed
+from checker.submission.listing import MAX_BYTES
 
 
 class Pool(Protocol):
@@ -52,7 +53,7 @@ class Checking:
     def _read(self, source: Source, entry: Entry) -> Task | None:
         try:
             return Task(entry.name, source.read(entry))
-        except Refused as refusal:
+        except Failed as refusal:
             return Task(entry.name, {}, str(refusal))
         except Fault as fault:
             self.faults[entry.key] = str(fault)

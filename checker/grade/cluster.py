@@ -7,10 +7,10 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from checker.errors import Fault, UsageError
 from checker.grade.bundle import CourseBundle
 from checker.grade.grader import Task
 from checker.grade.store import Checked
+from checker.model.errors import Fault, UsageError
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 60  # with no worker at all

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from checker.course.layout import Course, Stage
-from checker.errors import Fault, UsageError
 from checker.grade.downloads import RUNNABLE, Entry
 from checker.grade.gradebook import Gradebook
 from checker.grade.source import Source
 from checker.grade.store import Assignment
-from checker.submission.files import Refused, left_out
+from checker.model.errors import Fault, UsageError
+from checker.model.failure import Failed
+from checker.submission.files import left_out
 
 
 class TaskNames:
@@ -93,5 +94,5 @@ def _has_several_solutions(source: Source, entry: Entry, names: TaskNames) -> bo
 def _read(source: Source, entry: Entry) -> dict[str, bytes]:
     try:
         return source.read(entry)
-    except (Refused, Fault):  # its own row will say so
+    except (Failed, Fault):  # its own row will say so
         return {}

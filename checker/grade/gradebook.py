@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from checker.errors import UsageError
 from checker.grade.sheets import Sheet, fold, number, read_sheet
+from checker.model.errors import UsageError
 
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)")
 BLACKBOARD_ASSIGNMENT = re.compile(r"(?P<title>.*?) \[[^\[:]*: (?P<out_of>[^\]]*)\] ?\|\d+")

@@ -5,12 +5,14 @@ from threading import Event
 
 from msgspec import Struct
 
+from checker.course.fixtures import fixtures_of
 from checker.course.layout import SETTINGS, Course
-from checker.errors import Fault
 from checker.grade.bundle import CourseBundle
 from checker.grade.store import Checked
-from checker.judge.check import check
+from checker.judge.check import check, result_of
+from checker.model.errors import Fault
 from checker.run.launcher import Launcher
+from checker.run.session import Session
 from checker.submission.find import from_files, refused
 
 
@@ -31,7 +33,7 @@ class Grader:
     def __init__(self, bundle: CourseBundle, course: Course, launcher: Launcher) -> None:
         self.origin = bundle.origin
         self.course = course
-        self.stages = [course.stage(number) for number in bundle.stages]
+        self.stages = [fixtures_of(course.stage(number)) for number in bundle.stages]
         self.launcher = launcher
         self.cancel = Event()
 
@@ -41,7 +43,8 @@ class Grader:
             refused(name, task.refusal) if task.refusal else from_files(name, task.files, self.course)
         )
         try:
-            result = check(self.course, self.stages, submission, self.launcher, self.cancel)
+            with Session(self.launcher, submission, self.stages, self.cancel) as session:
+                result = result_of(self.course, submission, check(session))
         except Fault as fault:  # name the file to fix, and not its copy
             raise Fault(str(fault).replace(str(self.course.root), str(self.origin))) from None
         if not (self.course.root / SETTINGS).exists():  # hidden cases would have gone unnoticed

@@ -7,7 +7,7 @@ from typing import IO
 import yaml
 from msgspec import Struct
 
-from checker.errors import UsageError
+from checker.model.errors import UsageError
 
 METADATA = "submission_metadata.yml"
 

@@ -4,10 +4,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 
 from checker.course.layout import Course
-from checker.errors import UsageError
 from checker.grade.bundle import CourseBundle
 from checker.grade.grader import Grader, Task
 from checker.grade.store import Checked
+from checker.model.errors import UsageError
 from checker.run.launcher import Launcher
 
 

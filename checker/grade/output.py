@@ -10,12 +10,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from checker.errors import UsageError
 from checker.grade.downloads import Entry
 from checker.grade.rows import Row
 from checker.grade.sheets import fold
+from checker.model.errors import UsageError
+from checker.model.result import Result
 from checker.render.html import page
-from checker.result import Result
 
 # What some file system, or a zip being unpacked, would not take for part of a name.
 UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*\ud800-\udfff]|^\.')

@@ -7,10 +7,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from checker.course.layout import Course
-from checker.errors import UsageError
 from checker.grade.downloads import Entry, key_of
 from checker.grade.sheets import encode, fold, inert, number, read_sheet
 from checker.grade.store import Assignment
+from checker.model.errors import UsageError
 
 COLUMNS = ["submission", "stage", "score", "note"]
 NOT_UTF8 = re.compile("[\udc80-\udcff]")  # how `read_sheet` keeps such bytes

@@ -6,13 +6,12 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from checker.course.fixtures import has_hidden
+from checker.course.fixtures import fixtures_of
 from checker.course.layout import Stage
-from checker.errors import Fault
 from checker.grade.rows import Row
 from checker.grade.store import Checked, Grade
-from checker.judge.check import fixtures_of
-from checker.result import NEAR_NAME
+from checker.model.errors import Fault
+from checker.model.result import NEAR_NAME
 
 COMMONEST = 10
 OBSTACLES = {
@@ -127,8 +126,8 @@ def _shown(grade: Grade | Row) -> str:
 
 def _says(stage: Stage, slug: str) -> str:
     with suppress(Fault):  # a broken course is reported in the rows
-        for hidden in (False, True)[: 1 + has_hidden(stage)]:
-            for mistake in fixtures_of(stage, hidden).mistakes:
+        for fixtures in fixtures_of(stage).parts:
+            for mistake in fixtures.mistakes:
                 if mistake.slug == slug:
                     return mistake.says
     return ""

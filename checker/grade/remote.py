@@ -8,10 +8,10 @@ from typing import Any
 
 from distributed import get_worker
 
-from checker.errors import UsageError
 from checker.grade.bundle import CourseBundle, conditions
 from checker.grade.grader import Grader, Task
 from checker.grade.store import Checked
+from checker.model.errors import UsageError
 from checker.run.launcher import Launcher
 
 _graders: dict[str, Grader] = {}

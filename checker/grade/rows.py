@@ -5,7 +5,7 @@ from msgspec import Struct
 from checker.grade.downloads import Entry
 from checker.grade.overrides import Override
 from checker.grade.sheets import encode, inert
-from checker.result import Result
+from checker.model.result import Result
 
 LATE = {True: "yes", False: "no", None: ""}
 

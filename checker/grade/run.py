@@ -10,7 +10,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from checker.course.layout import Course
-from checker.errors import Fault
 from checker.grade import doubts
 from checker.grade.bundle import CourseBundle, conditions
 from checker.grade.checking import Checking, Pool
@@ -24,8 +23,9 @@ from checker.grade.overview import Overview
 from checker.grade.rows import Row, grades_csv
 from checker.grade.source import Source, open_source
 from checker.grade.store import Assignment, Grade, Store, open_store
-from checker.posix.process import cores
+from checker.model.errors import Fault
 from checker.render.html import page
+from checker.system.process import cores
 
 # Given what is being done and how many steps it has, yields a function to call after each.
 ShowProgress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]

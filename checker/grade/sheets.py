@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from checker.errors import UsageError
+from checker.model.errors import UsageError
 from checker.render.text import harmless
 
 MAX_BYTES = 50_000_000

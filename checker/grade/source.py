@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 
-from checker.errors import Fault, UsageError
 from checker.grade.downloads import MOODLE, Entry, plain, recognise
 from checker.grade.gradescope import METADATA, read_records
 from checker.grade.wrappers import may_hold_code, reading_of
-from checker.submission.files import Unreadable, read_item
+from checker.model.errors import Fault, UsageError
+from checker.submission.files import read_item
 from checker.submission.listing import MAX_DEPTH, is_zip, unzipped
 from checker.submission.tree import (
     File,
@@ -40,12 +40,12 @@ class Source:
         self.system, self.entries = recognise([name for name in items if name != METADATA], records)
 
     def read(self, entry: Entry) -> dict[str, bytes]:
-        """Raises Refused for what the learner did, and Fault for what they did not."""
+        """Raises Failed for what the learner did, and Fault for what they did not."""
         parts = [(own_name, self._items[name]) for name, own_name in entry.items]
         merged = {name: held for part in parts if len(parts) > 1 for name, held in contents(*part).items()}
         try:
             return read_item(*parts[0]) if len(parts) == 1 else read_item(entry.name, Folder(merged.copy))
-        except Unreadable as error:
+        except Fault as error:
             raise Fault(f"{error}{self._advice}") from None
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from checker.errors import Fault, UsageError
-from checker.result import Result
+from checker.model.errors import Fault, UsageError
+from checker.model.result import Result
 
 FORMAT = 1
 SCHEMA = f"""

@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Literal
 
+from checker.model.failure import Failed
 from checker.submission.choose import NOT_THE_WORK
-from checker.submission.listing import MAX_BYTES, Refused, is_zip, own_items, walk
+from checker.submission.listing import MAX_BYTES, is_zip, own_items, walk
 from checker.submission.mentions import code_of, imported_words, is_code
 from checker.submission.tree import File, Folder, Item, Items
 
@@ -41,7 +42,7 @@ def may_hold_code(name: str, item: Item) -> bool:
 
 
 def _holds_code(name: str, item: Item) -> bool:
-    with suppress(Refused):
+    with suppress(Failed):
         return any(is_code(path) or is_zip(path, held) for path, held in walk({name: item}).items())
     return True
 

@@ -1,1 +1,1 @@
-"""Compare answers with fixtures, name the mistake, and score. No code of the learner's runs here."""
+"""Check a submission: collect a record, score it, and explain the verdicts. None of its code runs here."""

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from checker.course.layout import Course, Stage
-from checker.errors import Fault, UsageError
 from checker.learn.progress import Progress
 from checker.learn.workspace import Workspace
+from checker.model.errors import Fault, UsageError
 
 
 class Learner:

@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from checker.course.layout import Course, Stage
 from checker.learn.hints import hint_order
-from checker.result import CaseResult, Result, StageResult
+from checker.model.result import CaseResult, Result, StageResult
 
 FORMAT = 1
 

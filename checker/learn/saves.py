@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from checker.course.layout import Course
-from checker.errors import UsageError
+from checker.model.errors import UsageError
 from checker.submission.find import read_submission, refused
 from checker.submission.model import Submission
 

@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from checker.course.layout import Course, find_course, shipped_course
-from checker.errors import UsageError
 from checker.learn.progress import FORMAT, Progress
+from checker.model.errors import UsageError
 
 # Hidden, so that it is never part of a submission.
 PROGRESS = Path(".stagecheck", "progress.json")
@@ -80,7 +80,7 @@ class Workspace:
             return self.file.rename(next(name for name in names if not name.exists()))
         return None
 
-    def furnish(self, course: Course) -> dict[str, bool]:
+    def copy_starter(self, course: Course) -> dict[str, bool]:
         """Add the starter files and the examples. Returns whether each was new: none is ever overwritten."""
         fixtures = course.root / "fixtures"
         starters = filter(Path.is_file, course.starter.rglob("[!.]*"))

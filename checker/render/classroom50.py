@@ -4,7 +4,7 @@ import json
 import os
 from datetime import UTC, datetime
 
-from checker.result import Result
+from checker.model.result import Result
 
 FROM_ENVIRONMENT = {
     "classroom": "CLASSROOM",

@@ -6,9 +6,9 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
-from checker.errors import UsageError
+from checker.model.errors import UsageError
+from checker.model.result import CaseResult, Result, StageResult
 from checker.render import text
-from checker.result import CaseResult, Result, StageResult
 
 # The runner's limits.
 MAX_ANNOTATIONS = 10

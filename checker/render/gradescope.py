@@ -2,8 +2,8 @@
 
 import json
 
+from checker.model.result import Result
 from checker.render.text import harmless, stage_text
-from checker.result import Result
 
 
 def render(result: Result) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from checker.result import Result
+from checker.model.result import Result
 
 FIGURE = (
     '<figure><img src="data:image/png;base64,{png}" alt="A plot" style="max-width: min(100%, 50rem)">'

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from checker.result import Result
+from checker.model.result import Result
 
 
 def render(result: Result) -> str:

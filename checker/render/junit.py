@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from checker.model.result import CaseResult, Result, StageResult
 from checker.render.text import harmless
-from checker.result import CaseResult, Result, StageResult
 
 TAGS = {"failed": "failure", "error": "error", "timeout": "error", "skipped": "skipped"}
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import click
 
+from checker.model.result import CaseResult, Result, StageResult
 from checker.render.formula import spelt
-from checker.result import CaseResult, Result, StageResult
 
 # By status: the mark, the mark for a console without Unicode, and the colour.
 MARKS = {

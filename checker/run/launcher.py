@@ -14,9 +14,9 @@ from typing import IO, Any, NamedTuple, Self
 import msgspec
 
 from checker.course.layout import PACKAGE_PARENT, SHIPPED, Course
-from checker.errors import Fault, UsageError
-from checker.posix import process
+from checker.model.errors import Fault, UsageError
 from checker.submission.model import Submission
+from checker.system import process
 from checker.worker.messages import Start
 
 # What Python and the libraries need to start. No other variable of the judge's reaches a worker.
@@ -120,7 +120,7 @@ class Launcher:
     def _open(self) -> None:
         self.folder = self._let_through(tempfile.mkdtemp(prefix="stagecheck-"))
         if process.can_fork():
-            from checker.posix.forks import Forks
+            from checker.system.forks import Forks
 
             self.forks = Forks()
             with self.forks.far_end as far_end:
@@ -175,7 +175,7 @@ def _names(submission: Submission | None, module: str) -> bool:
 
 
 def _private(course: Course, others: Sequence[Path]) -> list[str]:
-    from checker.posix.sandbox import why_unavailable
+    from checker.system.sandbox import why_unavailable
 
     if reason := why_unavailable():
         raise UsageError(f"There is no sandbox on this machine: {reason}")

@@ -2,54 +2,46 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
 
-from checker.course.fixtures import CaseFixture, Fixtures
-from checker.errors import WorkerKilled
+from checker.course.fixtures import CaseFixture, Fixtures, FormFixture
+from checker.model.errors import WorkerKilled
+from checker.model.failure import OUT_OF_TIME, Failure
 from checker.run.launcher import Launcher
-from checker.run.worker import Ended, Worker
+from checker.run.worker import Worker
 from checker.submission.model import Submission
-from checker.worker.messages import OUT_OF_TIME, Answer, Ask, Dropped, Job, Loaded, Trace, Trouble
+from checker.worker.messages import Answer, Ask, Job, Loaded, Trace
 
 MAX_RESTARTS = 4
 MAX_PICTURES = 12
 
-T = TypeVar("T")
-Reply = TypeVar("Reply", Answer, Loaded)
-
 # A stop of these kinds is the loader's doing, and the program by itself might have run on.
 LOADERS_STOPS = ("training", *OUT_OF_TIME)
 
+T = TypeVar("T")
 
-@dataclass
+
+@dataclass(eq=False)
 class ProgramRun:
     output: Path
-    stop: Trouble | None
-    objection: str | None
-    failed_cells: list[Trouble]
-
-
-def setup_of(fixtures: Fixtures) -> tuple[str, ...]:
-    """Equal for program cases that one run can serve."""
-    case = fixtures.program
-    assert case
-    assert case.program
-    return (case.program.setup, *(fixtures.expected.tables[name].digest for name in case.tables))
+    loaded: Loaded
 
 
 class Session:
-    """Asks about `stages`, which are all visible or all hidden. The script runs in the setup of `first`."""
+    """Asks about `stages`, which are all visible or all hidden.
+
+    Workers start when they are needed, and end with the `with` block. The answers are kept, also for a second block.
+    """
 
     def __init__(
         self,
         launcher: Launcher,
         submission: Submission,
         stages: Sequence[Fixtures],
-        first: Fixtures | None = None,
         cancel: threading.Event | None = None,
         pictures: bool = False,
         memo: Path | None = None,
@@ -58,36 +50,71 @@ class Session:
         self.settings = launcher.course.settings
         self.submission = submission
         self.stages = stages
-        self.first = first
         self.cancel = cancel or threading.Event()
         self.pictures: list[bytes] | None = [] if pictures else None
         self.memo = memo
         self.seed = 0  # of the workers' random numbers
         self.tries = 2  # for a worker that something outside the check has killed
-        self.closing = False
-        self.workers: list[Worker] = []
-        self.threads: list[threading.Thread] = []
-        self.worker: Worker | None = None
         self.loaded = Loaded()
-        self.fatal: list[Dropped] = []  # statements that ended a worker
-        self.skip: list[tuple[str, int]] = []
-        self.hopeless: Trouble | None = None
-        self.traces: dict[str, Trace | None] = {}
-        self.runs: dict[tuple[str, ...], Future[ProgramRun]] = {}
+        self.answers: dict[str, Answer] = {}
+        self.worker: Worker | None = None
+        self._setup: Fixtures | None = None  # the stage whose program setup the script is loaded in
+        self._load_error = submission.failure
+        self._fatal: list[Failure] = []  # of statements that ended a worker
+        self._skip: list[tuple[str, int]] = []
+        self._traces: dict[str, Trace | None] = {}
 
     def __enter__(self) -> Self:
+        self.threads = ThreadPoolExecutor()
+        self._closing = False
+        self._workers: list[Worker] = []
+        self._runs: dict[tuple[str, ...], Future[ProgramRun]] = {}
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.closing = True
-        for thread in self.threads:
-            thread.join()
+        self._closing, self.worker = True, None
         with contextlib.ExitStack() as stack:
-            for worker in self.workers:
+            self.threads.shutdown()
+            for worker in self._workers:
                 stack.callback(worker.close)
 
-    def load(self) -> None:
-        self._retried(self._load)
+    def load(self, setup: Fixtures | None = None) -> None:
+        """Run the script for its classes. If nothing has to be left out, that is the program's run too."""
+        if not self.answers:
+            self._setup = setup
+            self._retried(self._load)
+
+    def ask(
+        self, fixtures: Fixtures, case: CaseFixture, forms: Mapping[str, FormFixture], time_divisor: float = 1
+    ) -> Answer:
+        seconds = (case.seconds or self.settings.limits.case_seconds) / time_divisor
+        question = Ask(
+            fixtures.stage.name, case.id, {name: form.names for name, form in forms.items()}, seconds
+        )
+        key = repr((question.stage, question.case, question.forms))
+        if key not in self.answers:
+            self.answers[key] = answer = self._retried(lambda: self._ask(question))
+            if answer.failure and answer.failure.kind == "exception" and fixtures.expected.forms:
+                # How far an error got decides between forms. Tracing is slow, so each error is traced once.
+                if (error := repr((question.stage, case.id, answer.failure))) not in self._traces:
+                    question.trace = True
+                    self._traces[error] = self._retried(lambda: self._ask(question)).trace
+                answer.trace = self._traces[error]
+        return self.answers[key]
+
+    def program(self, fixtures: Fixtures) -> Future[ProgramRun]:
+        """The program's run in this stage's setup, started beside the cases if there has been none."""
+        if fixtures.setup not in self._runs:
+            self._runs[fixtures.setup] = self.threads.submit(
+                self._retried, lambda: self._run_program(fixtures)
+            )
+        return self._runs[fixtures.setup]
+
+    def end_worker(self) -> None:
+        """End the worker that answers questions. What it printed stays."""
+        if self.worker:
+            self.worker.end()
+            self.worker = None
 
     def _retried(self, action: Callable[[], T]) -> T:
         for _ in range(self.tries - 1):
@@ -97,95 +124,44 @@ class Session:
 
     def _load(self) -> None:
         """Have a worker ready for questions. A statement that kills one is left out of the next."""
-        while not self.worker and not self.hopeless:
-            worker = self._begin(self.first, whole=False)
-            try:
-                self.loaded = worker.exchange(None, Loaded, 15 * self.settings.limits.statement_seconds)
-            except Ended as ended:
-                self._leave_out(ended.trouble)
+        while not self.worker and not self._load_error:
+            worker = self._begin(self._setup, whole=False)
+            loaded = worker.exchange(None, Loaded, 15 * self.settings.limits.statement_seconds)
+            if isinstance(loaded, Failure):
+                self._leave_out(loaded)
                 continue
-            self.worker = worker
-            self.loaded.dropped += self.fatal
-            stop = self.loaded.stop
-            if self.first and not self.runs and not self.skip and not (stop and stop.kind in LOADERS_STOPS):
-                run = self.runs[setup_of(self.first)] = Future()
-                run.set_result(
-                    ProgramRun(worker.output, stop, self.loaded.objection, self.loaded.failed_cells)
-                )
-                self._keep(self.loaded.pictures)
-
-    def ask(
-        self, fixtures: Fixtures, case: CaseFixture, forms: dict[str, list[str]], haste: float = 1
-    ) -> Answer:
-        seconds = (case.seconds or self.settings.limits.case_seconds) / haste
-        question = Ask(fixtures.stage.name, case.id, forms, seconds)
-        answer = self._retried(lambda: self._ask(question))
-        if answer.trouble and answer.trouble.kind == "exception" and fixtures.expected.forms:
-            # How far an error got decides between forms. Tracing is slow, so each error is traced once.
-            key = repr((question.stage, case.id, answer.trouble))
-            if key not in self.traces:
-                question.trace = True
-                self.traces[key] = self._retried(lambda: self._ask(question)).trace
-            answer.trace = self.traces[key]
-        return answer
+            self.worker, self.loaded = worker, loaded
+            loaded.abandoned += self._fatal
+            whole = not self._skip and not (loaded.stop and loaded.stop.kind in LOADERS_STOPS)
+            if whole and self._setup and not self._runs:
+                run = self._runs[self._setup.setup] = Future()
+                run.set_result(ProgramRun(worker.output, loaded))
+                self._keep(loaded.pictures)
 
     def _ask(self, question: Ask) -> Answer:
         self._load()
-        if not self.worker:
-            return Answer(trouble=self.hopeless)
-        worker, self.worker = self.worker, None
-        try:
-            answer = self._exchange(worker, question, Answer, question.seconds)
-        except Ended as ended:
-            return Answer(trouble=ended.trouble)
+        worker, self.worker = self.worker, None  # it is put back only if it answers
+        answer = (
+            worker.exchange(question, Answer, _deadline(question.seconds)) if worker else self._load_error
+        )
+        if not isinstance(answer, Answer):
+            return Answer(failure=answer)
         self.worker = worker
         self._keep(answer.pictures)
         return answer
 
-    def dismiss(self) -> None:
-        """End the worker that answers questions. What it printed stays."""
-        if self.worker:
-            self.worker.end()
-            self.worker = None
-
-    def program(self, fixtures: Fixtures) -> Future[ProgramRun]:
-        """The program's run in this stage's setup, started beside the cases if there has been none."""
-        setup = setup_of(fixtures)
-        if setup not in self.runs:
-            self.runs[setup] = Future()
-            self.threads.append(threading.Thread(target=self._run_program, args=(fixtures, self.runs[setup])))
-            self.threads[-1].start()
-        return self.runs[setup]
-
-    def _run_program(self, fixtures: Fixtures, run: Future[ProgramRun]) -> None:
-        try:
-            run.set_result(self._retried(lambda: self._run_once(fixtures)))
-        except Exception as error:
-            run.set_exception(error)
-
-    def _run_once(self, fixtures: Fixtures) -> ProgramRun:
+    def _run_program(self, fixtures: Fixtures) -> ProgramRun:
         worker = self._begin(fixtures, whole=True)
-        try:
-            loaded = self._exchange(worker, None, Loaded, self.settings.limits.program_seconds)
-        except Ended as ended:
-            loaded = Loaded(stop=ended.trouble)
+        reply = worker.exchange(None, Loaded, _deadline(self.settings.limits.program_seconds))
+        loaded = Loaded(stop=reply) if isinstance(reply, Failure) else reply
         worker.end()
         self._keep(loaded.pictures)
-        return ProgramRun(worker.output, loaded.stop, loaded.objection, loaded.failed_cells)
-
-    def _exchange(self, worker: Worker, request: Ask | None, reply: type[Reply], seconds: float) -> Reply:
-        # The worker stops itself at `seconds`, imports aside. This is for one that does not.
-        try:
-            return worker.exchange(request, reply, min(5 * seconds, seconds + 10))
-        except Ended as ended:
-            if ended.trouble.kind in OUT_OF_TIME:
-                ended.trouble.text = f"{seconds:g}"
-            raise
+        return ProgramRun(worker.output, loaded)
 
     def _begin(self, program: Fixtures | None, whole: bool) -> Worker:
-        worker = Worker(self.launcher, self.submission, lambda: self.closing or self.cancel.is_set())
-        self.workers.append(worker)
-        stages = [program] if whole and program else [*self.stages, *filter(None, [program])]
+        worker = Worker(self.launcher, self.submission, lambda: self._closing or self.cancel.is_set())
+        self._workers.append(worker)
+        stages = [*([] if whole else self.stages), *([program] if program else [])]
         worker.begin(
             Job(
                 folder=str(worker.folder),
@@ -198,7 +174,7 @@ class Session:
                 tables={fixtures.stage.name: fixtures.tables for fixtures in stages},
                 program=(program.stage.name, program.program.id) if program and program.program else None,
                 whole=whole,
-                skip=self.skip,
+                skip=self._skip,
                 training=self.settings.training,
                 limits=self.settings.limits,
                 pictures=self.pictures is not None,
@@ -210,12 +186,12 @@ class Session:
             fixtures.require_fresh()
         return worker
 
-    def _leave_out(self, trouble: Trouble) -> None:
-        statements = [(frame.file, frame.line) for frame in trouble.frames if frame.function == "<module>"]
-        if not statements or statements[-1] in self.skip or len(self.skip) >= MAX_RESTARTS:
-            self.hopeless = trouble
-        self.skip += statements[-1:]
-        self.fatal.append(Dropped([], trouble))
+    def _leave_out(self, failure: Failure) -> None:
+        statements = [(frame.file, frame.line) for frame in failure.frames if frame.function == "<module>"]
+        if not statements or statements[-1] in self._skip or len(self._skip) >= MAX_RESTARTS:
+            self._load_error = failure
+        self._skip += statements[-1:]
+        self._fatal.append(failure)
 
     def _keep(self, pictures: list[bytes]) -> None:
         if self.pictures is not None:
@@ -223,3 +199,8 @@ class Session:
                 png for png in pictures if png.startswith(b"\x89PNG\r\n") and png not in self.pictures
             ]
             del self.pictures[MAX_PICTURES:]
+
+
+def _deadline(seconds: float) -> float:
+    """A worker stops itself at its limit, imports aside. This is for one that does not."""
+    return min(5 * seconds, seconds + 10)

@@ -11,11 +11,11 @@ from pathlib import Path
 import psutil
 
 from checker.course.settings import Limits
-from checker.errors import WorkerKilled
-from checker.posix.process import MAX_TASKS, descendants
-from checker.submission.files import MAX_FILES
+from checker.model.errors import WorkerKilled
+from checker.model.failure import FailureKind
+from checker.submission.listing import MAX_FILES
+from checker.system.process import MAX_TASKS, descendants
 from checker.worker.clock import LONGEST_WAIT, Stopwatch, overrun
-from checker.worker.messages import TroubleKind
 
 # Room for libraries that are imported late. It also lets the worker's own limit, which is exact, be met first.
 MEMORY_MARGIN = 256 << 20
@@ -43,7 +43,7 @@ class Meter:
         self.last_computing = (0.0, 0.0)
         self.measures = itertools.count()
 
-    def excess(self, seconds: float) -> TroubleKind | None:
+    def excess(self, seconds: float) -> FailureKind | None:
         """Which limit the worker is past, if any."""
         try:
             worker = psutil.Process(self.pid)
@@ -84,7 +84,7 @@ class Meter:
     def _unlinked(self, pids: list[int]) -> int:
         if sys.platform != "linux" or next(self.measures) % THOROUGH_EVERY:
             return 0
-        from checker.posix.unlinked import unlinked_files
+        from checker.system.unlinked import unlinked_files
 
         sizes: dict[int, int] = {}
         for pid in pids:
@@ -109,7 +109,7 @@ def _own_memory(child: psutil.Process) -> int:
     try:
         if sys.platform != "linux":
             return int(child.memory_full_info().uss)
-        from checker.posix.privileges import as_owner_of
+        from checker.system.privileges import as_owner_of
 
         with as_owner_of(child.pid):  # its share, since pages that only children share are nobody's own
             return int(child.memory_full_info().pss)
@@ -130,6 +130,6 @@ def fuller_than(folder: Path, room: int) -> bool:
             continue
         except OSError as error:
             if error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO):
-                raise  # the machine's trouble
+                raise  # the machine's failure
             return True  # a folder that cannot be measured could hide anything
     return room < 0 or entries > 5 * MAX_FILES

@@ -18,11 +18,12 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 from msgspec import Struct
 
-from checker.errors import Cancelled, Fault, WorkerKilled
-from checker.posix import process
+from checker.model.errors import Cancelled, Fault, WorkerKilled
+from checker.model.failure import Failure, FailureKind, Frame
 from checker.run.launcher import Launcher
 from checker.submission.model import Submission
-from checker.worker.messages import MAX_BYTES, Frame, Job, Ready, Trouble, TroubleKind, receive, send
+from checker.system import process
+from checker.worker.messages import MAX_BYTES, Job, Ready, receive, send
 
 if TYPE_CHECKING:
     from checker.run.usage import Meter
@@ -37,11 +38,6 @@ NO_SPACE = re.compile(rb"\[Errno (%d|%d)\]" % (errno.ENOSPC, errno.EDQUOT))
 T = TypeVar("T")
 
 
-class Ended(Exception):
-    def __init__(self, trouble: Trouble) -> None:
-        self.trouble = trouble
-
-
 class Worker:
     def __init__(self, launcher: Launcher, submission: Submission, cancelled: Callable[[], bool]) -> None:
         self.launcher = launcher
@@ -49,7 +45,7 @@ class Worker:
         self.cancelled = cancelled
         self.limits = launcher.course.settings.limits
         self.exit_code: int | None = None
-        self.idle_excess: TroubleKind | None = None
+        self.idle_excess: FailureKind | None = None
         self.inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.wanted: queue.SimpleQueue[Struct | bool] = queue.SimpleQueue()  # a request, or whether to listen
         self.begun = False
@@ -66,30 +62,29 @@ class Worker:
             undo.pop_all()
 
     def begin(self, job: Job) -> None:
-        try:
-            fault = self.exchange(job, Ready, START_SECONDS).fault
-        except Ended as ended:
-            fault = f"A worker could not start ({ended.trouble.kind} {ended.trouble.text}). {self.launcher.complaint()}"
-        if fault:
-            raise Fault(fault)
+        ready = self.exchange(job, Ready, START_SECONDS)
+        if isinstance(ready, Failure):
+            raise Fault(f"A worker could not start ({ready.kind} {ready.text}). {self.launcher.complaint()}")
+        if ready.fault:
+            raise Fault(ready.fault)
         self.begun, self.given_memory = True, process.resident(self.process.pid)
 
-    def exchange(self, request: Struct | None, reply: type[T], seconds: float) -> T:
-        """Send a request, if any, and wait for the reply. Raises Ended, with the worker gone, if none comes.
+    def exchange(self, request: Struct | None, reply: type[T], seconds: float) -> T | Failure:
+        """Send a request, if any, and wait for the reply. If none comes, end the worker and say why.
 
         Raises WorkerKilled if the machine is to blame, even where there is a reply.
         """
         self.wanted.put(request or True)
         with _machine_errors():
             body = self._wait(seconds)
-            if body is None:
-                raise self._died()
+            if not isinstance(body, bytes):
+                return body or self._died()
             if self.begun:
                 self._require_scratch(complained=bool(NO_SPACE.search(body)))
             try:
                 return msgspec.json.decode(body, type=reply)
             except (ValueError, msgspec.DecodeError, RecursionError):
-                raise self._ended("died") from None
+                return self._ended("died")
 
     def end(self) -> None:
         if self.exit_code is None:
@@ -145,7 +140,7 @@ class Worker:
                     process.kill_group(self.process.pid)
         return self.wanted.get()
 
-    def _wait(self, seconds: float) -> bytes | None:
+    def _wait(self, seconds: float) -> bytes | Failure | None:
         meter = None
         while True:
             for _ in range(TICKS_PER_MEASURE):
@@ -162,9 +157,9 @@ class Worker:
                     last_words = self.inbox.get(timeout=0.5)
                 if kind == "died":
                     return last_words  # it may have replied just before it died
-                raise self._ended(kind, f"{seconds:g}")
+                return self._ended(kind)
 
-    def _died(self) -> Ended:
+    def _died(self) -> Failure:
         from checker.run.usage import ends_by_itself
 
         # Otherwise the signal that ends it is ours.
@@ -178,14 +173,15 @@ class Worker:
             )
         return self._ended("died")
 
-    def _ended(self, kind: TroubleKind, text: str = "") -> Ended:
+    def _ended(self, kind: FailureKind) -> Failure:
         self.end()
         kind, code = self.idle_excess or kind, self.exit_code or 0
         if self.begun:
             self._require_scratch(complained=code == errno.ENOSPC)
+        text = ""
         if kind == "died":
             text = (signal.strsignal(-code) or f"signal {-code}") if code < 0 else f"exit code {code}"
-        return Ended(Trouble(kind, text, frames=self._last_frames()))
+        return Failure(kind, text, frames=self._last_frames())
 
     def _require_scratch(self, complained: bool) -> None:
         """Raise WorkerKilled if the worker's folder failed it. A complaint can be forged, so the disk must agree."""

@@ -5,7 +5,7 @@ import re
 
 from msgspec import Struct, field
 
-from checker.newer_syntax import with_version
+from checker.model.newer_syntax import with_version
 from checker.submission.magics import as_python
 from checker.submission.model import Line
 from checker.submission.notebook import Cell

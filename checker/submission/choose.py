@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from checker.course.fixtures import Fixtures
 from checker.course.layout import Course
-from checker.errors import Fault
+from checker.model.errors import Fault
 from checker.submission.formats import unread_format
 from checker.submission.mentions import RUNS, code_of, imported_words, is_code
 from checker.submission.notebook import exported_cells

@@ -10,22 +10,21 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from checker.model.errors import Fault
+from checker.model.failure import Failed
 from checker.submission.listing import (
     MAX_BYTES,
     MAX_FILES,
     TOO_MUCH,
-    Refused,
-    failure,
     is_zip,
     own_items,
     unzipped,
     walk,
+    why_unread,
     with_zips_opened,
 )
 from checker.submission.mentions import Mentions, code_of, is_code
 from checker.submission.tree import UNREADABLE, File, Folder, Item, Items, contents, inside, on_disk
-
-__all__ = ["MAX_BYTES", "MAX_FILES", "Refused"]
 
 # Code can compute a name, so a few small files are taken even if it never mentions them.
 SPARE_FILES = 100
@@ -36,10 +35,6 @@ UNNAMED = "was not copied, because it is large or one of many, and the code does
 
 # What was left out, and why, travels with the files. No learner's file has this name: hidden ones are junk.
 LEFT_OUT = ".left-out.json"
-
-
-class Unreadable(Refused):
-    """The system would not give these files, which says nothing about the work in them."""
 
 
 def read_item(name: str, item: Item) -> dict[str, bytes]:
@@ -56,7 +51,7 @@ def read_item(name: str, item: Item) -> dict[str, bytes]:
     for path, cause in selection.left_out.items():
         may_matter = not has_code or is_code(path) or selection.mentions.names(posixpath.basename(path))
         if may_matter and cause.startswith(UNREADABLE):
-            raise Unreadable(f"{path} {cause}")
+            raise Fault(f"{path} {cause}")  # which says nothing about the work
     return selection.with_record()
 
 
@@ -70,14 +65,14 @@ def read_with_neighbours(
     else:
         selection.take({script.name: on_disk(script.resolve())})
     if script.name not in selection.files:
-        raise Refused(f"{script.name} {selection.left_out[script.name]}")
+        raise Failed("refused", f"{script.name} {selection.left_out[script.name]}")
     beside = own_items(inside(on_disk(script.parent.resolve(), private)))
     found: Items = {}
     while names := [name for name in beside if selection.wants(name)]:
         for name in names:
             try:
                 more = walk({name: beside.pop(name)})
-            except Refused:
+            except Failed:
                 more = {name: TOO_MUCH}
             selection.take(more)
             found |= more
@@ -169,6 +164,6 @@ class Selection:
                 with file.open() as stream:
                     content = stream.read(file.size + 1)
             except Exception as error:  # zipfile passes on whatever its decompressors raise
-                self.left_out[path] = failure(file, error)
+                self.left_out[path] = why_unread(file, error)
             else:
                 self.add(path, content, mentioned)

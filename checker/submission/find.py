@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 
 from checker.course.layout import Course
-from checker.errors import UsageError
+from checker.model.errors import Fault, UsageError
+from checker.model.failure import Failed, Failure
 from checker.submission.choose import best_scripts, has_course_name, unwritten_files
-from checker.submission.files import LEFT_OUT, UNNAMED, Refused, left_out, read_item, read_with_neighbours
+from checker.submission.files import LEFT_OUT, UNNAMED, left_out, read_item, read_with_neighbours
 from checker.submission.formats import unread_format
 from checker.submission.mentions import code_of, is_code
-from checker.submission.model import Blocked, Submission
+from checker.submission.model import Submission
 from checker.submission.script import is_notebook, with_script
 from checker.submission.tree import LINK, as_text, on_disk
 
@@ -33,13 +34,14 @@ def read_submission(path: Path, course: Course, trusted: bool = True) -> Submiss
     try:
         if is_code(name) and not path.is_dir():
             return _with_script(name, name, read_with_neighbours(path, private=answers))
-        return from_files(name, read_item(as_text(name), on_disk(real, answers)), course)
-    except Refused as refusal:
+        files = read_item(as_text(name), on_disk(real, answers))
+    except (Failed, Fault) as refusal:
         return refused(name, str(refusal))
+    return from_files(name, files, course)
 
 
 def refused(name: str, message: str) -> Submission:
-    return Submission(name, blocked=Blocked("refused", message))
+    return Submission(name, failure=Failure("refused", message))
 
 
 def from_files(name: str, files: dict[str, bytes], course: Course) -> Submission:
@@ -53,8 +55,8 @@ def from_files(name: str, files: dict[str, bytes], course: Course) -> Submission
             f"{name} holds more than one solution:\n{_listed(scripts)}\n"
             f"Keep one of them, or name the one to check {course.settings.script}."
         )
-        return Submission(name, blocked=Blocked("ambiguous", message))
-    return Submission(name, blocked=Blocked("empty", _no_code(name, files)))
+        return Submission(name, failure=Failure("ambiguous", message))
+    return Submission(name, failure=Failure("empty", _no_code(name, files)))
 
 
 def _may_be_the_work(scripts: list[str], files: dict[str, bytes], course: Course) -> dict[str, str]:

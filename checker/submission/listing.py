@@ -5,6 +5,7 @@ import tempfile
 from collections import deque
 from contextlib import ExitStack
 
+from checker.model.failure import Failed
 from checker.submission.mentions import is_code
 from checker.submission.tree import (
     ESCAPES,
@@ -33,10 +34,6 @@ TOO_MUCH = f"is too large. A submission may use {MAX_FILES:,} files and {MAX_BYT
 TOO_DEEP = "lies too deep in folders, or has too long a name. Move or rename it."
 
 
-class Refused(Exception):
-    """These files are not safe or not possible to read."""
-
-
 def is_zip(name: str, item: Item) -> bool:
     return isinstance(item, File) and name.lower().endswith(".zip")
 
@@ -60,7 +57,7 @@ def walk(items: Items, prefix: str = "") -> Items:
         for name, item in own_items(items).items():
             path = folder + name
             if item is ESCAPES:
-                raise Refused(f"{path[:200]} {ESCAPES}")
+                raise Failed("refused", f"{path[:200]} {ESCAPES}")
             if path.count("/") > MAX_DEPTH or len(path.encode()) > 1000 or len(name.encode()) > 255:
                 found[path[:200]] = TOO_DEEP
                 continue
@@ -79,7 +76,7 @@ def walk(items: Items, prefix: str = "") -> Items:
 
 def _require_few(entries: int) -> None:
     if entries > MAX_ENTRIES:
-        raise Refused(f"There are more than {MAX_ENTRIES:,} files. Hand in only your own work.")
+        raise Failed("refused", f"There are more than {MAX_ENTRIES:,} files. Hand in only your own work.")
 
 
 def unzipped(file: File, stack: ExitStack) -> Folder | str:
@@ -95,14 +92,14 @@ def unzipped(file: File, stack: ExitStack) -> Folder | str:
             shutil.copyfileobj(stream, copy)
             stream = copy
     except Exception as error:  # zipfile passes on whatever its decompressors raise
-        return failure(file, error)
+        return why_unread(file, error)
     try:
         return in_zip(stack.enter_context(zipfile.ZipFile(stream)), own=True)
     except Exception as error:
         return DAMAGED.format(error)
 
 
-def failure(file: File, error: Exception) -> str:
+def why_unread(file: File, error: Exception) -> str:
     return f"is in a zip that {DAMAGED.format(error)}" if file.in_own_zip else unreadable(error)
 
 
@@ -125,7 +122,7 @@ def with_zips_opened(found: Items, stack: ExitStack) -> tuple[Items, dict[str, s
             place += "_"
         try:
             held = walk(folder.items(), f"{place}/")
-        except Refused as refusal:
+        except Failed as refusal:
             closed[name] = f"cannot be used: {refusal}"
             continue
         if any(map(is_code, held)):

@@ -4,7 +4,7 @@ from importlib.util import decode_source
 
 from msgspec import Struct, field
 
-from checker.result import Obstacle
+from checker.model.failure import Failure
 
 
 class Place(Struct, frozen=True):
@@ -26,12 +26,6 @@ class Line(Struct):
     text: str
 
 
-class Blocked(Struct):
-    obstacle: Obstacle
-    message: str
-    place: Place | None = None
-
-
 class Submission(Struct):
     name: str
     script: str = ""  # a key of `files`; a notebook is there as the Python of its cells
@@ -39,10 +33,8 @@ class Submission(Struct):
     cells: list[int] = field(default_factory=list)  # the first line of each; none in a plain script
     typed: dict[str, list[Line]] = field(default_factory=dict)  # for each line of a notebook's Python
     shown: list[int] = field(default_factory=list)  # first lines of expressions that a notebook displays
-    blocked: Blocked | None = None
-    left_out: dict[str, str] = field(
-        default_factory=dict
-    )  # files that were handed in, and why they are missing
+    failure: Failure | None = None  # why none of it can be run
+    left_out: dict[str, str] = field(default_factory=dict)  # files that were not copied, and why
 
     def text(self, file: str) -> str:
         try:

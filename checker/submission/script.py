@@ -4,12 +4,13 @@ import contextlib
 import posixpath
 from importlib.util import decode_source
 
-from checker.newer_syntax import with_version
+from checker.model.failure import Failure, Frame
+from checker.model.newer_syntax import with_version
 from checker.submission import notebook
 from checker.submission.cells import join, tidy
 from checker.submission.formats import unread_format
 from checker.submission.magics import written_module
-from checker.submission.model import Blocked, Place, Submission
+from checker.submission.model import Place, Submission
 from checker.submission.notebook import Cell
 from checker.submission.syntax import syntax_error
 
@@ -23,21 +24,21 @@ def is_notebook(name: str) -> bool:
 def with_script(name: str, script: str, files: dict[str, bytes]) -> Submission:
     submission = Submission(name, script, dict(files))
     if message := unread_format(script, files[script]):
-        submission.blocked = Blocked("unreadable", message)
+        submission.failure = Failure("unreadable", message)
         return submission
     try:
         cells = _saved_cells(files[script]) if is_notebook(script) else [Cell(_source(files[script]))]
     except (SyntaxError, ValueError, LookupError):
-        submission.blocked = Blocked("unreadable", _unreadable(script))
+        submission.failure = Failure("unreadable", _unreadable(script))
         return submission
     if _size(cells) > MAX_CODE:
-        submission.blocked = Blocked("refused", f"{script} has more than {MAX_CODE >> 20} MB of code.")
+        submission.failure = Failure("refused", f"{script} has more than {MAX_CODE >> 20} MB of code.")
     elif is_notebook(script):
         with_cells(submission, cells)
     elif exported := notebook.exported_cells(cells[0].text):
         with_cells(submission, exported, show_all=bool(notebook.COLAB.search(cells[0].text)))
     else:
-        submission.blocked = _bad_syntax(script, cells[0].text)
+        submission.failure = _bad_syntax(script, cells[0].text)
     return submission
 
 
@@ -88,7 +89,7 @@ def _size(cells: list[Cell]) -> int:
     return sum(len(cell.text) + 1 for cell in cells)
 
 
-def _bad_syntax(script: str, code: str) -> Blocked | None:
+def _bad_syntax(script: str, code: str) -> Failure | None:
     error = syntax_error(code)
     if not error:
         return None
@@ -97,7 +98,11 @@ def _bad_syntax(script: str, code: str) -> Blocked | None:
     column = max((error.offset or 1) - 1 - (len(text) - len(text.lstrip())), 0)
     shown = [f"    {text.strip()[:200]}"] + ([f"    {' ' * column}^"] if column < 200 else [])
     why = f"{type(error).__name__}: {with_version(error.msg, text)}"
-    return Blocked("syntax", "\n".join([f"Python cannot read this line ({place}):", *shown, why]), place)
+    return Failure(
+        "syntax",
+        "\n".join([f"Python cannot read this line ({place}):", *shown, why]),
+        frames=[Frame(script, place.line)],
+    )
 
 
 def _unreadable(script: str) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from checker.cases import Method
+from checker.model.failure import Failed
 from checker.worker.messages import Step
 from checker.worker.namespace import Namespace
 from checker.worker.plain import brief, is_array
-from checker.worker.trouble import Stop
 
 MAX_STEPS = 100
 
@@ -34,7 +34,7 @@ class Calls:
                 Step(f"{name}.__init__", f"model = {name}({_arguments(args, options)})", self.objects)
             )
             if (args or options) and target.__init__ is object.__init__ and target.__new__ is object.__new__:
-                raise Stop(
+                raise Failed(
                     "missing",
                     f"{name}.__init__",
                     [key for key, item in vars(target).items() if callable(item)],
@@ -42,7 +42,7 @@ class Calls:
             return Instance(self, name, self.objects, self.invoke(name, target, args, options), options)
 
         def call(*args: Any, **options: Any) -> Any:
-            step = Step(name, f"{name}({_arguments(args, options)})")
+            step = Step(name, f"{name}({_arguments(args, options)})", called=True)
             return self.through_forms(step, Method(target, None, {}), args, options)
 
         return make if isinstance(target, type) else call
@@ -112,12 +112,12 @@ class Instance:
                 raise  # from inside a property
             self._calls.record(step)
             found = [other for other in dir(self._real) if not other.startswith("__")]
-            raise Stop("missing", step.name, found) from None
+            raise Failed("missing", step.name, found) from None
         if not callable(value):
             return self._calls.through_forms(step, Method(lambda: value, self._real, self._settings), (), {})
 
         def call(*args: Any, **options: Any) -> Any:
-            called = Step(step.name, f"{step.text}({_arguments(args, options)})", self._number)
+            called = Step(step.name, f"{step.text}({_arguments(args, options)})", self._number, called=True)
             result = self._calls.through_forms(
                 called, Method(value, self._real, self._settings), args, options
             )
@@ -171,4 +171,4 @@ def _require_signature(name: str, target: Any, args: tuple[Any, ...], options: d
         signature.bind(*args, **options)
     except TypeError:
         unknown = next((option for option in options if option not in signature.parameters), "")
-        raise Stop("signature", f"{name} {unknown or len(args)}", list(signature.parameters)) from None
+        raise Failed("signature", f"{name} {unknown or len(args)}", list(signature.parameters)) from None

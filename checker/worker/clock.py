@@ -9,8 +9,8 @@ from time import monotonic, process_time, sleep
 from types import FrameType
 from typing import Literal
 
-from checker.posix import process
-from checker.worker.trouble import Stop
+from checker.model.failure import Failed
+from checker.system import process
 
 TICK = 0.05
 LONGEST_WAIT = 40
@@ -77,7 +77,7 @@ class Clock:
         if kind and _importing(frame):
             self._restart()
         elif kind:
-            raise Stop(kind, f"{self.seconds:g}")
+            raise Failed(kind, f"{self.seconds:g}")
 
 
 def _importing(frame: FrameType | None) -> bool:

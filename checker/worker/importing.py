@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from checker.worker.trouble import SHADOWS
+from checker.worker.failures import SHADOWS
 
 _import_module = importlib.import_module
 

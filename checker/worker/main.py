@@ -15,22 +15,22 @@ from typing import IO, Any, NoReturn
 
 import msgspec
 
-from checker import pictures
 from checker.cases import Wrong
 from checker.course.modules import import_from_course
-from checker.errors import Fault
-from checker.posix import process
-from checker.worker import uniform
+from checker.model.errors import Fault
+from checker.model.failure import Failed, Failure
+from checker.system import process
+from checker.worker import pictures, uniform
 from checker.worker.calls import Calls, Code
 from checker.worker.clock import Clock
+from checker.worker.failures import describe
 from checker.worker.messages import Answer, Ask, Job, Loaded, Ready, receive, send
 from checker.worker.plain import plain, text
 from checker.worker.script import Script
 from checker.worker.tracing import Tracer
-from checker.worker.trouble import Stop, describe
 
 if sys.platform == "linux":
-    from checker.posix import memory
+    from checker.system import memory
 
 MAX_TRACED_LINES = 50_000
 
@@ -100,10 +100,10 @@ class _Worker:
         try:
             with self._setup():
                 self.script.run()
-        except Wrong as objection:
-            loaded.objection = text(str(objection))
+        except Wrong as wrong:
+            loaded.setup_failure = Failure("wrong", text(str(wrong)))
         pictures.saving = True
-        loaded.stop, loaded.dropped = self.script.stop, self.script.dropped
+        loaded.stop, loaded.abandoned = self.script.stop, self.script.abandoned
         loaded.failed_cells = self.script.failed_cells
         loaded.pictures = self._pictures()
         if not self.job.whole:
@@ -123,7 +123,7 @@ class _Worker:
             with self.clock.limit(ask.seconds), tracer.following() if ask.trace else contextlib.nullcontext():
                 answer.value = plain(case.ask(Code(calls), *tables))
         except BaseException as error:
-            answer.trouble = describe(error, self.root)
+            answer.failure = describe(error, self.root)
         answer.trace = tracer.trace() if ask.trace else None
         answer.pictures = self._pictures()
         return answer
@@ -186,6 +186,6 @@ class _Worker:
 
 class _NoInput(io.StringIO):
     def read(self, size: int | None = -1) -> str:
-        raise Stop("prompt")
+        raise Failed("prompt")
 
     readline = read  # type: ignore[assignment]

@@ -5,16 +5,17 @@ data about that learner's own answers, and the judge checks its type and size.
 """
 
 import struct
-from typing import IO, Annotated, Any, Literal
+from typing import IO, Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct, field
 
 from checker.course.settings import Limits
 from checker.course.tables import Columns
+from checker.model.failure import Failure
 
 MAX_BYTES = 8 * 2**20
-MAX_DROPPED = 50
+MAX_ABANDONED = 50
 LENGTH = struct.Struct("<I")
 
 
@@ -56,48 +57,14 @@ class Ready(Struct):
     fault: str | None = None
 
 
-class Frame(Struct, frozen=True):
-    file: str
-    line: int
-    function: str
-    expression: str = ""
-
-
-TroubleKind = Literal[
-    "exception", "missing", "signature", "wrong", "prompt", "exit", "training",
-    "timeout", "waiting", "memory", "output", "processes", "died",
-]  # fmt: skip
-OUT_OF_TIME = ("timeout", "waiting")
-RUNAWAY = (*OUT_OF_TIME, "memory", "output", "processes", "died")
-
-
-class Trouble(Struct):
-    """Why some code did not run to its end."""
-
-    kind: TroubleKind
-    text: str = ""
-    error: str = ""  # the exception's type
-    frames: list[Frame] = field(default_factory=list)  # the learner's only, outermost first
-    library: str | None = None  # the package that the last of those frames called into
-    found: list[str] = field(default_factory=list)  # the names that exist, where one is missing
-    in_course: str = ""  # the course's last line that it passed through; only an author is told
-
-
-class Dropped(Struct):
-    """A top-level statement that was abandoned."""
-
-    names: list[str]  # that it would have set
-    trouble: Trouble
-
-
 class Loaded(Struct):
     """The script has been run."""
 
-    stop: Trouble | None = None  # what first stopped a statement; the output ends there
-    objection: str | None = None  # from the program's setup
-    dropped: Annotated[list[Dropped], Meta(max_length=MAX_DROPPED)] = field(default_factory=list)
+    stop: Failure | None = None  # what first stopped a statement; the output ends there
+    setup_failure: Failure | None = None  # the program broke a rule of its setup
+    abandoned: Annotated[list[Failure], Meta(max_length=MAX_ABANDONED)] = field(default_factory=list)
     # In a notebook, a cell that fails is no stop: the next one runs, and its output counts.
-    failed_cells: Annotated[list[Trouble], Meta(max_length=MAX_DROPPED)] = field(default_factory=list)
+    failed_cells: Annotated[list[Failure], Meta(max_length=MAX_ABANDONED)] = field(default_factory=list)
     functions: dict[str, tuple[str, int]] = field(default_factory=dict)  # "f" or "Class.f": file, line
     data: list[str] = field(default_factory=list)  # top-level variables that hold data sets or models
     pictures: list[bytes] = field(default_factory=list)  # PNG
@@ -125,6 +92,7 @@ class Step(Struct):
     name: str  # "f", "Class.f" or "Class.attribute"
     text: str
     subject: int = 0  # which of the case's objects
+    called: bool = False  # as against reading an attribute, or making an object
     gave: bool = False  # it returned a value
 
     @property
@@ -134,7 +102,7 @@ class Step(Struct):
 
 class Answer(Struct):
     value: Any = None
-    trouble: Trouble | None = None
+    failure: Failure | None = None
     steps: list[Step] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)  # functions that altered an argument
     trace: Trace | None = None

@@ -7,8 +7,9 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from checker.model.failure import Failed
+from checker.worker.failures import relative
 from checker.worker.plain import is_array
-from checker.worker.trouble import Stop, relative
 
 # An array with fewer rows is more likely a constant than a data set.
 DATA_ROWS = 50
@@ -34,7 +35,7 @@ class Namespace:
         for scope in (*map(vars, self.modules), self.classes):
             if name in scope:
                 return scope[name]
-        raise Stop("missing", name, found=list(self._definitions()))
+        raise Failed("missing", name, found=list(self._definitions()))
 
     def functions(self) -> dict[str, tuple[str, int]]:
         """Where each function, and each method that a class has or inherits, is defined."""
@@ -89,4 +90,4 @@ class Namespace:
 
 
 def _prompt(*args: Any) -> str:
-    raise Stop("prompt")
+    raise Failed("prompt")

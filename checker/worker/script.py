@@ -20,23 +20,25 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from msgspec.structs import replace
+
+from checker.model.failure import SYNTAX_ERRORS, Failed, Failure
 from checker.worker import memo
 from checker.worker.clock import Clock
+from checker.worker.failures import describe
 from checker.worker.importing import Importer
 from checker.worker.kernel import Kernel
-from checker.worker.messages import MAX_DROPPED, Dropped, Job, Trouble
+from checker.worker.messages import MAX_ABANDONED, Job
 from checker.worker.namespace import Namespace
 from checker.worker.seeds import Seeds
 from checker.worker.shutdown import Shutdown
 from checker.worker.statements import awaits, first_line, names_set
-from checker.worker.trouble import Stop, describe
 
 # The loader's own stop. From here its run differs from the program's, which then needs a run of its own.
-CUT_SHORT = Trouble("training")
+CUT_SHORT = Failure("training")
 
 # What a program can catch and a kernel survives. The other kinds are limits, and rules of the course.
 FAILURES = ("exception", "exit", "prompt")
-UNREADABLE = ("SyntaxError", "IndentationError", "TabError")
 
 
 class Script:
@@ -57,9 +59,9 @@ class Script:
         self.flags: dict[Path, int] = {}  # from each file's __future__ imports
         self.in_loop = False
         self.loading = False
-        self.stop: Trouble | None = None
-        self.dropped: list[Dropped] = []
-        self.failed_cells: list[Trouble] = []
+        self.stop: Failure | None = None
+        self.abandoned: list[Failure] = []
+        self.failed_cells: list[Failure] = []
         self.unreached: list[ast.stmt] = []  # in cells that failed
         self.unsettled: set[str] = set()  # the names in abandoned statements
 
@@ -113,20 +115,20 @@ class Script:
     def _run_cell(self, statements: list[ast.stmt], path: Path) -> None:
         """A plain script is one cell."""
         for at, statement in enumerate(statements):
-            trouble = self._attempt(statement, self.main, path)
-            if not trouble:
+            failure = self._attempt(statement, self.main, path)
+            if not failure:
                 continue
             # After a stop, a failure may be owed to what was abandoned, and a kernel would not have had it.
             names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-            certain = not self.stop or trouble.error in UNREADABLE
-            likely = len(trouble.frames) < 2 and names.isdisjoint(self.unsettled)
-            if self.kernel and trouble.kind in FAILURES and (certain or likely):
-                if certain and (trouble.kind, trouble.text) != ("exit", ""):
-                    self.failed_cells = [*self.failed_cells, trouble][:MAX_DROPPED]
+            certain = not self.stop or failure.error in SYNTAX_ERRORS
+            likely = len(failure.frames) < 2 and names.isdisjoint(self.unsettled)
+            if self.kernel and failure.kind in FAILURES and (certain or likely):
+                if certain and (failure.kind, failure.text) != ("exit", ""):
+                    self.failed_cells = [*self.failed_cells, failure][:MAX_ABANDONED]
                 self.unreached += statements[at + 1 :]
                 return
             self.unsettled |= names
-            self._stopped(CUT_SHORT if trouble.kind in FAILURES and self.shutdown.pending() else trouble)
+            self._stopped(CUT_SHORT if failure.kind in FAILURES and self.shutdown.pending() else failure)
 
     def _run_module(self, module: ModuleType, path: Path | None = None) -> None:
         """Run a module of the learner's, for `import` or `%run`."""
@@ -134,9 +136,9 @@ class Script:
         for statement in self._read(module, path).body:
             if not self.loading:
                 self._execute(statement, module, path)
-            elif trouble := self._attempt(statement, module, path):
+            elif failure := self._attempt(statement, module, path):
                 # The program itself might catch this, or be a notebook and go on.
-                self._stopped(CUT_SHORT if trouble.kind in FAILURES else trouble)
+                self._stopped(CUT_SHORT if failure.kind in FAILURES else failure)
 
     def _read(self, module: ModuleType, path: Path) -> ast.Module:
         tree = ast.parse(decode_source(path.read_bytes()), str(path))
@@ -147,7 +149,7 @@ class Script:
         module.__doc__ = ast.get_docstring(tree, clean=False)
         return tree
 
-    def _attempt(self, statement: ast.stmt, module: ModuleType, path: Path) -> Trouble | None:
+    def _attempt(self, statement: ast.stmt, module: ModuleType, path: Path) -> Failure | None:
         """Run a statement and return what stopped it. A whole run survives only the failure of a cell."""
         if self.loading and any(
             self.root / f == path and _spans(statement, line) for f, line in self.job.skip
@@ -161,12 +163,12 @@ class Script:
             ):
                 self._execute(statement, module, path)
         except BaseException as error:
-            trouble = describe(error, self.root)
-            if not self.loading and not (self.kernel and trouble.kind in FAILURES):
+            failure = describe(error, self.root)
+            if not self.loading and not (self.kernel and failure.kind in FAILURES):
                 raise
-            if len(self.dropped) < MAX_DROPPED:
-                self.dropped.append(Dropped(names_set(statement)[:100], trouble))
-            return trouble
+            if len(self.abandoned) < MAX_ABANDONED:
+                self.abandoned.append(replace(failure, unset=names_set(statement)[:100]))
+            return failure
         return None
 
     def _execute(self, statement: ast.stmt, module: ModuleType, path: Path) -> None:
@@ -181,9 +183,9 @@ class Script:
         else:
             exec(code, vars(module))
 
-    def _stopped(self, trouble: Trouble) -> None:
+    def _stopped(self, failure: Failure) -> None:
         """Up to the first stop this was the program's own run, so its output ends here."""
-        self.stop = self.stop or trouble
+        self.stop = self.stop or failure
         self.end_output()
 
     def _mark_training(self, tree: ast.Module) -> None:
@@ -202,7 +204,7 @@ class Script:
                 if self.loading:
                     # Said here too, because a bare `except` may swallow the exception.
                     self._stopped(CUT_SHORT)
-                    raise Stop("training", train.__name__)
+                    raise Failed("training", train.__name__)
                 if self.job.memo and self.job.whole:
                     return memo.call(Path(self.job.memo), key, train, args, options)
                 return train(*args, **options)

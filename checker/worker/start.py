@@ -12,10 +12,10 @@ from typing import IO, NoReturn
 
 import msgspec
 
-from checker import pictures
 from checker.course.modules import import_from_course
-from checker.errors import Fault
-from checker.posix import process
+from checker.model.errors import Fault
+from checker.system import process
+from checker.worker import pictures
 from checker.worker.deferring import deferring
 from checker.worker.main import work
 from checker.worker.messages import Ready, Start, receive, send
@@ -37,7 +37,7 @@ def main() -> None:
     if start.control is None:
         run(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     else:
-        from checker.posix.forks import serve
+        from checker.system.forks import serve
 
         serve(start.control, run, Path(start.folder))
 
@@ -56,7 +56,7 @@ def _prepare(start: Start, course: Path) -> Callable[[Path], None] | None:
         getattr(rules, "warm_up", lambda: None)()
     if start.private is None:
         return None
-    from checker.posix.sandbox import Sandbox
+    from checker.system.sandbox import Sandbox
 
     try:
         return Sandbox([Path(path) for path in start.private]).enter

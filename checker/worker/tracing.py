@@ -9,8 +9,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from checker.worker.failures import relative
 from checker.worker.messages import Trace
-from checker.worker.trouble import relative
 
 
 class Tracer:

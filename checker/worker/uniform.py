@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from checker.imports import when_imported
-from checker.posix import process
-from checker.worker.trouble import Stop
+from checker.model.failure import Failed
+from checker.system import process
 
 if sys.platform == "linux":
-    from checker.posix import pools
+    from checker.system import pools
 
 # A pool starts a process for each core, and a grading machine may have more cores than a worker may have processes.
 CORES = 4
@@ -64,8 +64,8 @@ def _refuse_network(socket: Any) -> None:
 
 
 def _pass_stops_on(pool: Any) -> None:
-    """A pool hands its caller only what it catches as Exception, and would wait for ever after a Stop."""
-    pool.Exception = (Exception, Stop)
+    """A pool hands its caller only what it catches as Exception, and would wait for ever after Failed."""
+    pool.Exception = (Exception, Failed)
 
 
 def _never_wait_for_managers(managers: Any) -> None:

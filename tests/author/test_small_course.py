@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from checker.author.answers import Answers
+from checker.author.answers import StageAnswers
 from checker.author.build import build
 from checker.author.copies import copy_of, left_out
 from checker.author.questions import draft
-from checker.author.workshop import Workshop
+from checker.author.runner import AuthorRunner
 from checker.course.fixtures import Fixtures
 from checker.course.layout import load_course
-from checker.errors import Fault
+from checker.model.errors import Fault
 
 RELEASED = Path(__file__).parents[1] / "released" / "course"
 STAGE = "stages/01-growth"
@@ -25,8 +25,8 @@ def copied(source, target):
 
 def rebuild(root):
     course = load_course(root)
-    with Workshop(course) as workshop:
-        build(workshop, course.stage(1))
+    with AuthorRunner(course) as runner:
+        build(runner, course.stage(1))
 
 
 @pytest.fixture
@@ -167,8 +167,8 @@ def test_a_stage_needs_a_case_that_is_no_guard(released):
     write(released, {f"{STAGE}/cases.py": text})
     (released / STAGE / "hidden.py").unlink()
     course = load_course(released)
-    with Workshop(course) as workshop:
-        assert not Answers(workshop, course.stage(1), 0).fixtures[0].calls[0].guard
+    with AuthorRunner(course) as runner:
+        assert not StageAnswers(runner, course.stage(1), 0).fixtures[0].calls[0].guard
     guarded = copied(released, released.with_name("guarded"))
     write(guarded, {f"{STAGE}/cases.py": text.replace("@case", "@case(guard=True)")})
     with pytest.raises(Fault, match="only guards"):

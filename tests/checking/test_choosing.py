@@ -63,7 +63,7 @@ def read(tmp_path):
     def both(files):
         folder = write(tmp_path / "hw", files)
         one, other = read_submission(folder, COURSE), read_submission(zipped(folder), COURSE)
-        assert (one.script, one.files, bool(one.blocked)) == (other.script, other.files, bool(other.blocked))
+        assert (one.script, one.files, bool(one.failure)) == (other.script, other.files, bool(other.failure))
         return one
 
     return both
@@ -146,7 +146,7 @@ def test_what_the_code_does_not_use_is_not_read(read, tmp_path, judge):
 def test_unused_code_crowds_out_no_data(read):
     library = {f"vendor/m{n}.py": "" for n in range(2100)}
     submission = read({"src/hw.py": f"open('x.csv')\n{RIGHT}", "src/x.csv": 2**21} | library)
-    assert (submission.script, submission.blocked) == ("src/hw.py", None)
+    assert (submission.script, submission.failure) == ("src/hw.py", None)
     assert "src/x.csv" in submission.files
 
 
@@ -198,9 +198,9 @@ def test_code_can_write_into_an_empty_folder(tmp_path, said):
     ],
 )
 def test_work_that_cannot_be_had_is_refused_with_the_cause(files, words, read):
-    blocked = read(files).blocked
-    assert blocked.obstacle == "refused"
-    assert words in blocked.message
+    failure = read(files).failure
+    assert failure.kind == "refused"
+    assert words in failure.text
 
 
 @links
@@ -241,5 +241,5 @@ def test_the_reference_has_its_own_modules(course_copy):
 )
 def test_a_format_that_is_not_read_is_named(files, words, read, tmp_path):
     for submission in (read(files), read_submission(tmp_path / "hw" / next(iter(files)), COURSE)):
-        assert submission.blocked.obstacle == "empty"
-        assert words in submission.blocked.message
+        assert submission.failure.kind == "empty"
+        assert words in submission.failure.text

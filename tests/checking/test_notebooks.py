@@ -174,14 +174,14 @@ def test_a_plain_script_gets_nothing_of_a_kernel(after, words, solution, said):
     ],
 )
 def test_newer_syntax_names_the_version(line):
-    message = with_script("a.py", "a.py", {"a.py": line.encode()}).blocked.message
+    message = with_script("a.py", "a.py", {"a.py": line.encode()}).failure.text
     assert "This check runs on Python 3.11" in message
     assert "needs Python 3.12" in message
 
 
 @pytest.mark.parametrize("line", ['print(f"{x}"', 'f"{x" + 1', "type(x) = 1", "x = [1"])
 def test_an_ordinary_syntax_error_names_no_version(line):
-    assert "Python 3" not in with_script("a.py", "a.py", {"a.py": line.encode()}).blocked.message
+    assert "Python 3" not in with_script("a.py", "a.py", {"a.py": line.encode()}).failure.text
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads it")
@@ -208,7 +208,7 @@ def test_newer_syntax_in_a_module_or_a_cell(tmp_path, said):
 def test_a_format_that_is_not_read_is_named(name, content, words):
     assert words in unread_format(name, content.encode())
     if name.endswith((".py", ".ipynb")):
-        assert words in with_script(name, name, {name: content.encode()}).blocked.message
+        assert words in with_script(name, name, {name: content.encode()}).failure.text
 
 
 @pytest.mark.parametrize(
@@ -264,7 +264,7 @@ def test_any_cells_become_python_with_a_place_for_each_line(cells):
         ("a.py", colab([f"1 {c}" for c in cells])),
     ]:
         submission = with_script(name, name, {name: text.encode()})
-        if submission.blocked:
+        if submission.failure:
             assert "\0" in text
             continue
         ast.parse(submission.files[name])

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checker.course.fixtures import CaseFixture, ProgramFixture
-from checker.judge import contrast, printed
-from checker.judge.compare import difference
+from checker.judge.explain import contrast
+from checker.judge.score import printed
+from checker.judge.score.compare import difference
 from checker.worker.plain import plain
 
 CALL = CaseFixture("id", "name", weight=1, digits=5)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.judge.compare import leaves
+from checker.judge.score.compare import leaves
 
 ROOT = Path(__file__).parents[2]
 
@@ -94,11 +94,11 @@ def test_a_forged_message_earns_nothing(solution, judge):
         return case.message
 
     # The judge does hear the forger, who may say anything about its own answer.
-    assert "I was here" in failed(b'{"trouble": {"kind": "wrong", "text": "I was here"}}')
+    assert "I was here" in failed(b'{"failure": {"kind": "wrong", "text": "I was here"}}')
     for forgery in (
         b'{"fault": "blame the course"}',
         b'{"passed": true, "score": 10, "status": "passed"}',
-        b'{"trouble": {"kind": "exception", "error": "OSError", "text": "[Errno 28] No space left on device"}}',
+        b'{"failure": {"kind": "exception", "error": "OSError", "text": "[Errno 28] No space left on device"}}',
         b"[" * 100_000,
         b"\xff",
     ):
@@ -120,7 +120,7 @@ def test_the_judge_imports_none_of_the_courses_libraries(solution):
         line.rpartition("|")[2].strip()
         for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     }
-    assert "checker.judge.diagnose" in imported
+    assert "checker.judge.score.diagnose" in imported
     assert not imported & {"numpy", "pandas", "sklearn", "matplotlib", "scipy"}
 
 
@@ -128,7 +128,7 @@ def test_the_judge_imports_none_of_the_courses_libraries(solution):
     "code",
     [
         "# coding: unicode_escape\n\\ud800 =",
-        "import sys; sys.modules['checker.worker.script'].MAX_DROPPED = 9999\n"
+        "import sys; sys.modules['checker.worker.script'].MAX_ABANDONED = 9999\n"
         + "CustomLogisticRegression = CustomLogisticRegression\n" * 2000,
     ],
     ids=["invalid text", "endless causes"],

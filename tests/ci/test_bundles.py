@@ -25,8 +25,8 @@ from junitparser import JUnitXml
 
 from checker.author.bundles import export_classroom50, export_github, export_gradescope
 from checker.course.layout import load_course
-from checker.errors import Fault, UsageError
-from checker.posix.sandbox import why_unavailable
+from checker.model.errors import Fault, UsageError
+from checker.system.sandbox import why_unavailable
 
 ROOT = Path(__file__).parents[2]
 RIGHT, WRONG = ROOT / "tests/samples/right/plain.py", ROOT / "tests/samples/wrong/bias_left_out.py"

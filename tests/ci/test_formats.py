@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from junitparser import JUnitXml
 from markdown_it import MarkdownIt
 
+from checker.model.result import CaseResult, Result, StageResult
 from checker.render import github, gradescope, junit
-from checker.result import CaseResult, Result, StageResult
 
 PIECES = ["=1+1 <b>", "</pre>", "]]>", "\x1b[2J", "::error::x", "##[error]", "\n", "\r", " ", "\0", "\uffff"]
 PIECES += ["\ud800", "%0A", ",", "```", "[a](b)", "\x85", "\u2028", "&", "é", "::"]

@@ -64,7 +64,7 @@ class Classroom:
     endless = RIGHT.replace("return x * x", "while x == 5: pass\n    return 4")  # 15
 
     def __init__(self, check, folder, course):
-        from checker.posix.sandbox import why_unavailable
+        from checker.system.sandbox import why_unavailable
 
         self.check = check
         self.folder = folder

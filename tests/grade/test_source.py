@@ -8,9 +8,9 @@ import zipfile
 
 import pytest
 
-from checker.errors import Fault, UsageError
 from checker.grade.source import open_source
-from checker.submission.files import Refused
+from checker.model.errors import Fault, UsageError
+from checker.model.failure import Failed
 
 RIGHT = "def double(x):\n    return 2 * x\n"
 MAIN = "from model import double, square\nprint(double(1))\n"
@@ -50,7 +50,7 @@ def read(path, ungrouped=False):
         for entry in source.entries:
             try:
                 found[entry.name] = source.read(entry)
-            except (Refused, Fault) as error:
+            except (Failed, Fault) as error:
                 found[entry.name] = error
     return found
 

@@ -8,10 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from checker.course.fixtures import fixtures_of
 from checker.course.layout import load_course, shipped_course
-from checker.judge.check import fixtures_of
-from checker.judge.compare import leaves
-from checker.learn.gallery import NOT_ALL_DRAWN, Gallery, shaped_like
+from checker.judge.score.compare import leaves
+from checker.judge.score.record import Printout, Record
+from checker.judge.score.verdict import score
+from checker.render.gallery import NOT_ALL_DRAWN, plots, shaped_like
+from checker.worker.messages import Answer
 
 COURSE = load_course(shipped_course())
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -70,10 +73,11 @@ def each_number(value, change):
 def test_plots_show_the_learners_answers_whatever_they_are(stage):
     drawn = []
     for change in (lambda x: x, lambda x: x + 0.5, lambda x: -1e99 * x, lambda x: "nan"):
-        gallery = Gallery(COURSE)
-        for case in fixtures_of(stage).expected.cases:
-            gallery.answered(stage, case.id, case.expected, each_number(case.expected, change))
-        drawn.append(gallery.plots(stage)[0])
+        fixtures = fixtures_of(stage)
+        given = {case.id: each_number(case.expected, change) for case in fixtures.expected.cases}
+        printout = Printout(result=repr(given[fixtures.program.id])) if fixtures.program else None
+        record = Record(answers={key: Answer(value) for key, value in given.items()}, printout=printout)
+        drawn.append(plots(stage, score(record, fixtures))[0])
     assert len({picture.png for picture in drawn[:2] + drawn[3:]}) == 3
     assert [NOT_ALL_DRAWN in picture.caption for picture in (drawn[0], drawn[3])] == [False, True]
 

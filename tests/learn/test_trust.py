@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from checker.posix.sandbox import why_unavailable
+from checker.system.sandbox import why_unavailable
 
 needs_sandbox = pytest.mark.skipif(bool(why_unavailable()), reason=why_unavailable() or "")
 
@@ -79,7 +79,7 @@ def test_packages_and_data_come_along_but_no_link_is_followed(desk, appeal):
 
 
 def test_where_there_is_no_sandbox_only_asking_for_it_is_refused(desk, appeal):
-    start = "from checker.posix import sandbox; sandbox.why_unavailable = lambda: 'none here'\n"
+    start = "from checker.system import sandbox; sandbox.why_unavailable = lambda: 'none here'\n"
     start += "import runpy; runpy.run_module('checker', run_name='__main__')"
 
     def run(*options):

@@ -8,9 +8,9 @@ import resource
 import sys
 from pathlib import Path
 
-from checker.errors import Fault
-from checker.posix import files
-from checker.posix.sandbox import Sandbox
+from checker.model.errors import Fault
+from checker.system import files
+from checker.system.sandbox import Sandbox
 
 settings = json.loads(sys.argv[1])
 libc = ctypes.CDLL(None, use_errno=True)

@@ -11,10 +11,10 @@ import pytest
 
 from checker.course.fixtures import Fixtures
 from checker.course.layout import load_course
-from checker.posix.sandbox import why_unavailable
 from checker.run.launcher import Launcher
 from checker.run.session import Session
 from checker.submission.find import from_files
+from checker.system.sandbox import why_unavailable
 
 pytestmark = pytest.mark.skipif(bool(why_unavailable()), reason=why_unavailable() or "")
 
@@ -157,7 +157,7 @@ threading.Thread(target=hoard, daemon=True).start()
             if worker.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.05)
         assert worker.status() == psutil.STATUS_ZOMBIE
-        assert session.ask(fixtures, fixtures.calls[0], {}).trouble.kind == "output"
+        assert session.ask(fixtures, fixtures.calls[0], {}).failure.kind == "output"
 
 
 def test_the_libraries_work_as_they_do_outside(attempt):

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 import checker
-from checker.posix.sandbox import why_unavailable
+from checker.system.sandbox import why_unavailable
 
 pytestmark = pytest.mark.skipif(bool(why_unavailable()), reason=why_unavailable() or "")
 
@@ -96,7 +96,7 @@ KINDS = {
 
 @pytest.fixture(params=["root", "user", "root-no-landlock"])
 def machine(request):
-    from checker.posix.files import landlock_version
+    from checker.system.files import landlock_version
 
     user, landlock = KINDS[request.param]
     if landlock != 0 and landlock_version() < (landlock or 1):
@@ -227,7 +227,7 @@ with multiprocessing.Pool(2) as pool, multiprocessing.Manager() as manager:
     pool.apply_async(time.sleep, [99])
 assert not multiprocessing.active_children()
 """
-    before = "from checker.posix import pools; pools.install(Path.cwd())"
+    before = "from checker.system import pools; pools.install(Path.cwd())"
     assert machine.run(code, before=before) == "done"
 
 
@@ -280,7 +280,7 @@ def test_a_checkout_on_the_path_is_not_readable(machine):
 def test_honest_work_goes_on(machine):
     code = """
 import asyncio, concurrent.futures, library, multiprocessing, shutil, subprocess, tempfile
-import checker.result, numpy
+import checker.model.result, numpy
 assert numpy.loadtxt('data.csv', delimiter=',').sum() == 3
 with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
     file.write(b'x')

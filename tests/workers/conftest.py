@@ -7,11 +7,13 @@ import textwrap
 
 import pytest
 
+from checker.course.fixtures import fixtures_of
 from checker.course.layout import load_course
 from checker.judge.check import check
-from checker.posix.sandbox import why_unavailable
 from checker.run.launcher import Launcher
+from checker.run.session import Session
 from checker.submission.find import from_files
+from checker.system.sandbox import why_unavailable
 
 COURSE = {
     "solution/work.py": "def attempt():\n    return True\n",
@@ -44,9 +46,10 @@ class Attempts:
 
     def __call__(self, *code, **options):
         """What the learner is told, which is nothing if the attempt succeeds."""
-        course = self.launcher.course
-        result = check(course, course.stages, self.submission(*code, **options), self.launcher)
-        return "" if result.passed else result.stages[0].cases[0].message
+        stages = [fixtures_of(self.launcher.course.stage(1))]
+        with Session(self.launcher, self.submission(*code, **options), stages) as session:
+            [(_, result)] = check(session)
+        return "" if result.passed else result.cases[0].message
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 from checker.course.fixtures import Fixtures
-from checker.errors import Fault, WorkerKilled
+from checker.model.errors import Fault, WorkerKilled
 from checker.run.session import Session
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals, /proc and tmpfs")
@@ -147,7 +147,7 @@ def test_signals_that_the_judge_ignores_or_blocks_still_reach_a_worker(launch):
     signal.pthread_sigmask(signal.SIG_BLOCK, ignored)
     try:
         with launch("cold", case_seconds=0.3) as attempt:
-            assert ask(attempt, "while True: pass").trouble.error == "Stop"  # and not ended by the judge
+            assert ask(attempt, "while True: pass").failure.error == "Failed"  # and not ended by the judge
             pool = "import multiprocessing\nmultiprocessing.Pool(1).terminate()"
             assert ask(attempt, "pool.terminate()", before=f"{pool}\npool = multiprocessing.Pool(1)").value
     finally:
@@ -196,7 +196,7 @@ def test_a_full_disk_is_a_fault(small_disk, launch, mode):
 def test_runaway_output_past_the_limit_is_scored_on_a_disk_that_it_fills(small_disk, launch):
     body = "for name in 'abc':\n    open(name, 'wb').write(bytes(7 << 20))"
     with launch("cold") as attempt:
-        assert ask(attempt, body).trouble
+        assert ask(attempt, body).failure
 
 
 def test_a_disk_with_no_room_for_more_files_is_a_fault(small_disk, launch):

@@ -13,7 +13,7 @@ STAGES = "@STAGES@"
 REPORT = """
 import pathlib, sys, msgspec
 from checker.render import classroom50, github
-from checker.result import Result
+from checker.model.result import Result
 result = msgspec.json.decode(sys.stdin.buffer.read(), type=Result)
 pathlib.Path("result.json").write_text(classroom50.render(result))
 print(github.render(result))

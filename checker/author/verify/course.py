@@ -1,83 +1,81 @@
-"""The steps of `verify`, in order."""
+"""The sections of `verify`, in order."""
 
 import multiprocessing
 import signal
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from checker.author.answers import Answers
+from checker.author.answers import StageAnswers
 from checker.author.build import seed_of
+from checker.author.runner import AuthorRunner
 from checker.author.verify import evidence, fixtures, mistakes, mutants, solutions, task
-from checker.author.verify.step import Step
-from checker.author.workshop import Workshop
+from checker.author.verify.section import Section
 from checker.course.layout import Course, Stage, load_course
-from checker.errors import Fault
+from checker.model.errors import Fault
+from checker.render.gallery import plots
 
-Draw = Callable[[Course, Stage], Sized]
 
-
-def verify(course: Course, stages: list[Stage], draw: Draw, seeds: int, mutate: bool) -> Iterator[Step]:
-    """`draw` gives a stage's plots. It must be a top-level function, for another process calls it."""
-    with Workshop(course) as workshop, _second_process() as beside:
-        jobs = [beside.submit(_verify_by_import, course.root, stage.name, draw) for stage in stages]
+def verify(course: Course, stages: list[Stage], seeds: int, mutate: bool) -> Iterator[Section]:
+    with AuthorRunner(course) as runner, _second_process() as beside:
+        jobs = [beside.submit(_verify_by_import, course.root, stage.name) for stage in stages]
         answered = []
         for stage, job in zip(stages, jobs, strict=True):
-            step = Step(f"Stage {stage.number} · {stage.slug}")
-            with step.collecting():
-                answers = Answers(workshop, stage, seed_of(stage))
+            section = Section(f"Stage {stage.number} · {stage.slug}")
+            with section.collecting():
+                answers = StageAnswers(runner, stage, seed_of(stage))
                 answered.append(answers)
-                _verify_answers(answers, step)
-            with step.collecting():
-                task.verify_hints(stage, step)
-            with step.collecting():
-                _add(job, stage, step)
-            yield step
+                _verify_answers(answers, section)
+            with section.collecting():
+                task.verify_hints(stage, section)
+            with section.collecting():
+                _add(job, stage, section)
+            yield section
         if answered:
-            yield solutions.verify_solutions(workshop, answered)
+            yield solutions.verify_solutions(runner, answered)
         if answered and seeds:
-            yield solutions.verify_seeds(workshop, answered, seeds)
+            yield solutions.verify_seeds(runner, answered, seeds)
         if mutate and len(answered) == len(stages):
-            yield mutants.verify_mutants(workshop, answered)
+            yield mutants.verify_mutants(runner, answered)
         elif (listed := mutants.verify_harmless(course)).faults:
             yield listed
 
 
-def _verify_answers(answers: Answers, step: Step) -> None:
-    step.count(sum(len(each.expected.cases) for each in answers.fixtures), "case")
+def _verify_answers(answers: StageAnswers, section: Section) -> None:
+    section.count(sum(len(each.expected.cases) for each in answers.fixtures), "case")
     # Nothing can be compared with a reference that has no one answer.
-    if fixtures.verify_reference(answers, step):
-        with step.collecting():
+    if fixtures.verify_reference(answers, section):
+        with section.collecting():
             answers.require_stable_reference()
-        mistakes.verify_mistakes(answers, step)
-        fixtures.verify_fresh(answers, step)
-        task.verify_quoted_answers(answers, step)
+        mistakes.verify_mistakes(answers, section)
+        fixtures.verify_fresh(answers, section)
+        task.verify_quoted_answers(answers, section)
 
 
-def _verify_by_import(root: Path, name: str, draw: Draw) -> Step:
-    course, step = load_course(root), Step(name)
-    parts: list[Callable[[Course, Stage, Step], None]] = [
+def _verify_by_import(root: Path, name: str) -> Section:
+    course, section = load_course(root), Section(name)
+    parts: list[Callable[[Course, Stage, Section], None]] = [
         evidence.verify_evidence,
         task.verify_examples,
         task.verify_stubs,
     ]
     for part in parts:
-        with step.collecting():
-            part(course, course.stage(name), step)
-    with step.collecting():
-        step.count(len(draw(course, course.stage(name))), "plot")
-    return step
+        with section.collecting():
+            part(course, course.stage(name), section)
+    with section.collecting():
+        section.count(len(plots(course.stage(name))), "plot")
+    return section
 
 
-def _add(job: Future[Step], stage: Stage, step: Step) -> None:
+def _add(job: Future[Section], stage: Stage, section: Section) -> None:
     try:
         done = job.result()
     except BrokenExecutor:
         raise Fault(f"{stage.folder}: the process that runs the evidence and the examples died.") from None
-    step.covered += done.covered
-    step.faults += done.faults
-    step.notes += done.notes
+    section.covered += done.covered
+    section.faults += done.faults
+    section.notes += done.notes
 
 
 @contextmanager

@@ -13,19 +13,19 @@ from typing import Any
 from checker.author.differences import brief, place
 from checker.author.needs import parse
 from checker.author.solutions import reference_in_reach, where
-from checker.author.verify.step import Step
+from checker.author.verify.section import Section
 from checker.cases import Wrong
 from checker.course.fixtures import CaseFixture
 from checker.course.layout import Course, Stage
 from checker.course.modules import course_fault, import_from_course
-from checker.errors import Fault
 from checker.evidence import Evidence
-from checker.judge.compare import difference, leaves
+from checker.judge.score.compare import difference, leaves
+from checker.model.errors import Fault
 from checker.worker.plain import plain
 from checker.worker.statements import names_set
 
 
-def verify_evidence(course: Course, stage: Stage, step: Step) -> None:
+def verify_evidence(course: Course, stage: Stage, section: Section) -> None:
     path = stage.folder / "evidence.py"
     if not path.exists():
         return
@@ -35,7 +35,7 @@ def verify_evidence(course: Course, stage: Stage, step: Step) -> None:
         raise Fault(f"{path} holds no evidence. Mark a function with @evidence, or delete the file.")
     skipped: dict[str, str] = {}
     for piece in pieces:
-        with step.collecting():
+        with section.collecting():
             try:
                 with contextlib.redirect_stdout(io.StringIO()):
                     pair = piece.pair()
@@ -44,12 +44,12 @@ def verify_evidence(course: Course, stage: Stage, step: Step) -> None:
                 skipped[f"the evidence from {piece.source}"] = file.missing_module(error)
             else:
                 _require(piece, values)
-    step.count(len(pieces) - len(skipped), "piece of evidence", "pieces of evidence")
+    section.count(len(pieces) - len(skipped), "piece of evidence", "pieces of evidence")
     # A statement that was left out may itself have defined or imported some evidence.
     skipped |= {
         f"part of {path}": module for module in file.lacking.values() if module not in skipped.values()
     }
-    step.notes += [
+    section.notes += [
         f"Skipped {what}, because the module {module} is not installed. "
         f"Install the package that has it, usually with: pip install {module}"
         for what, module in skipped.items()

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from checker.author.answers import Answers, ask, cases_for, with_cases, wrong_answers
+from checker.author.answers import StageAnswers, ask, cases_for, wrong_answers
 from checker.author.changes import Alteration
 from checker.author.differences import cases_that_differ
-from checker.author.verify.step import Step
-from checker.author.workshop import Transcript
+from checker.author.verify.section import Section
 from checker.course.fixtures import PLAIN, Fixtures, MistakeFixture
-from checker.errors import Fault
-from checker.judge.attempt import Attempt
-from checker.judge.compare import closeness
+from checker.judge.check import check
+from checker.judge.score.attempt import Attempt
+from checker.judge.score.compare import closeness
+from checker.model.errors import Fault
 from checker.run.session import Session
 
 # A right answer should use less than 1 / MARGIN of the tolerance, and a wrong one miss by MARGIN times it.
 MARGIN = 2
 
 
-def verify_mistakes(answers: Answers, step: Step) -> None:
+def verify_mistakes(answers: StageAnswers, section: Section) -> None:
     """Also gives the fixtures today's record of each mistake, for `verify_fresh` to compare."""
-    step.count(len(answers.mistakes), "mistake")
+    section.count(len(answers.mistakes), "mistake")
     trusted = False
     for fixtures in answers.fixtures:
         built: dict[str, MistakeFixture] = {}
@@ -33,16 +33,16 @@ def verify_mistakes(answers: Answers, step: Step) -> None:
         for record in fixtures.mistakes:
             # To run every variant again would take as long as a build.
             record.answers = dict(built[record.slug].answers) if record.slug in built else {}
-    threads, numbers = answers.workshop.threads, range(len(answers.mistakes))
-    transcripts = [Transcript() for _ in numbers]
-    escapes = list(threads.map(lambda at: _rejected(answers, at, transcripts[at], trusted), numbers))
+    threads, numbers = answers.runner.threads, range(len(answers.mistakes))
+    sessions: dict[int, Session] = {}  # each mistake's, so that naming it asks nothing a second time
+    escapes = list(threads.map(lambda at: _rejected(answers, at, sessions, trusted), numbers))
     # To name one mistake, the judge needs the records of them all.
     rejected = [at for at in numbers if not escapes[at]]
-    mix_ups = threads.map(lambda at: _named(answers, answers.mistakes[at], transcripts[at]), rejected)
-    step.faults += filter(None, [*escapes, *mix_ups])
+    mix_ups = threads.map(lambda at: _named(answers, answers.mistakes[at], sessions[at]), rejected)
+    section.faults += filter(None, [*escapes, *mix_ups])
 
 
-def _rejected(answers: Answers, number: int, transcript: Transcript, trusted: bool) -> str | None:
+def _rejected(answers: StageAnswers, number: int, sessions: dict[int, Session], trusted: bool) -> str | None:
     mistake, attempts = answers.mistakes[number], []
     try:
         submission = answers.submission(mistake)
@@ -50,9 +50,12 @@ def _rejected(answers: Answers, number: int, transcript: Transcript, trusted: bo
         return str(fault)
     rescues: list[str] = []
     for fixtures in answers.fixtures:
-        with answers.workshop.session(submission, fixtures, transcript=transcript) as session:
+        # The program trains for seconds, so it is run only for a mistake that needs it.
+        program = [case for case in cases_for(mistake, fixtures) if case.program]
+        with answers.runner.session(submission, fixtures.with_cases(program or fixtures.calls)) as session:
             asked = [ask(session, fixtures, case) for case in cases_for(mistake, fixtures)]
             rescues = rescues or list(_forms_that_pass(session, fixtures, asked))
+        sessions.setdefault(number, session)
         _update_record(answers, number, fixtures, asked, trusted)
         attempts += asked
     start = f"{mistake.where}: the mistake {mistake.slug}"
@@ -77,7 +80,7 @@ def _rejected(answers: Answers, number: int, transcript: Transcript, trusted: bo
 
 
 def _update_record(
-    answers: Answers, number: int, fixtures: Fixtures, asked: list[Attempt], trusted: bool
+    answers: StageAnswers, number: int, fixtures: Fixtures, asked: list[Attempt], trusted: bool
 ) -> None:
     """A trusted record that still holds is not disturbed again, which would double the time."""
     record = fixtures.mistakes[number].answers
@@ -91,7 +94,7 @@ def _update_record(
 def _miss(attempts: list[Attempt], variant: str) -> float:
     """The largest error, as a multiple of the tolerance."""
     errors = (
-        float("inf") if each.trouble else closeness(each.case, each.case.answer(variant), each.answer.value)
+        float("inf") if each.failure else closeness(each.case, each.case.answer(variant), each.answer.value)
         for each in attempts
     )
     return max(errors, default=0)
@@ -107,18 +110,15 @@ def _forms_that_pass(session: Session, fixtures: Fixtures, attempts: list[Attemp
         cases = [attempt.case for attempt in failed]
         cases += [case for case in fixtures.calls if case not in cases and not case.advice]
         for form in forms:
-            again = (Attempt(case, session.ask(fixtures, case, {method: form.names})) for case in cases)
+            again = (Attempt(case, session.ask(fixtures, case, {method: form})) for case in cases)
             if all(any(map(attempt.right, variants)) for attempt in again):
                 yield " + ".join(form.names)
 
 
-def _named(answers: Answers, mistake: Alteration, transcript: Transcript) -> str | None:
-    visible, *hidden = answers.fixtures
-    # The program trains for seconds, so it is run only for a mistake that needs it.
-    program = [case for case in cases_for(mistake, visible) if case.program]
-    fixtures = [with_cases(visible, program or visible.calls), *hidden]
-    result = answers.workshop.judge(answers.submission(mistake), fixtures, transcript=transcript)
-    names = {case.mistake for case in result.stages[0].cases if case.mistake}
+def _named(answers: StageAnswers, mistake: Alteration, session: Session) -> str | None:
+    with session:
+        *_, (_, result) = check(session)
+    names = {case.mistake for case in result.cases if case.mistake}
     start = f"{mistake.where}: the mistake {mistake.slug}"
     if result.passed:
         return f"{start} passes the check. Add a case that rejects it."
@@ -138,7 +138,7 @@ def _named(answers: Answers, mistake: Alteration, transcript: Transcript) -> str
     )
 
 
-def _twin(answers: Answers, mistake: Alteration) -> str | None:
+def _twin(answers: StageAnswers, mistake: Alteration) -> str | None:
     recorded = {
         each.slug: [fixtures.mistakes[number].under(PLAIN) for fixtures in answers.fixtures]
         for number, each in enumerate(answers.mistakes)

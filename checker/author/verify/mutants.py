@@ -7,15 +7,15 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from checker.author.answers import Answers, ask
+from checker.author.answers import StageAnswers, ask
 from checker.author.mutations import Mutant, mutants_of
+from checker.author.runner import AuthorRunner
 from checker.author.solutions import as_submission, reference_sources
-from checker.author.verify.step import Step
-from checker.author.workshop import Workshop
+from checker.author.verify.section import Section
 from checker.course.fixtures import CaseFixture, Fixtures
 from checker.course.layout import Course
 from checker.course.settings import read_text, require_format
-from checker.errors import Fault
+from checker.model.errors import Fault
 from checker.submission.syntax import parse
 
 FORMAT = 1
@@ -34,30 +34,30 @@ class _Listed(Struct, forbid_unknown_fields=True):
     mutant: list[Harmless] = []
 
 
-def verify_harmless(course: Course) -> Step:
+def verify_harmless(course: Course) -> Section:
     """Each entry is a mutant of today's reference. This runs nothing, so every `verify` does it."""
-    step, path = Step("Mutants"), course.solution / "harmless.toml"
-    with step.collecting():
+    section, path = Section("Mutants"), course.solution / "harmless.toml"
+    with section.collecting():
         if listed := _read(path):
             for inside, line in sorted(listed - {(each.inside, each.after) for each in _mutants(course)}):
-                step.faults.append(
+                section.faults.append(
                     f"{path} lists a change that {inside or 'the top level'} of the reference no longer has. "
                     f"Bring it up to date, or delete it:\n    {line}"
                 )
-    return step
+    return section
 
 
-def verify_mutants(workshop: Workshop, answered: list[Answers]) -> Step:
-    step, solution = verify_harmless(workshop.course), workshop.course.solution
+def verify_mutants(runner: AuthorRunner, answered: list[StageAnswers]) -> Section:
+    section, solution = verify_harmless(runner.course), runner.course.solution
     path, listed = solution / "harmless.toml", set()
-    with step.collecting():
+    with section.collecting():
         listed = _read(path)
-    mutants = _mutants(workshop.course)
-    caught = workshop.threads.map(_Hunt(workshop, answered).catches, mutants)
+    mutants = _mutants(runner.course)
+    caught = runner.threads.map(_Hunt(runner, answered).catches, mutants)
     survivors = [mutant for mutant, dead in zip(mutants, caught, strict=True) if not dead]
     for mutant in survivors:
         if (mutant.inside, mutant.after) not in listed:
-            step.faults.append(
+            section.faults.append(
                 f"{solution / mutant.file}:{mutant.line}: no case notices this change"
                 f"{f' in {mutant.inside}' * bool(mutant.inside)}.\n"
                 f"    - {mutant.before}\n    + {mutant.after}\n"
@@ -65,12 +65,12 @@ def verify_mutants(workshop: Workshop, answered: list[Answers]) -> Step:
             )
     surviving = {(mutant.inside, mutant.after) for mutant in survivors}
     for _, line in sorted(listed & {(mutant.inside, mutant.after) for mutant in mutants} - surviving):
-        step.faults.append(f"{path} lists a mutant that is caught. Delete it:\n    {line}")
+        section.faults.append(f"{path} lists a mutant that is caught. Delete it:\n    {line}")
     dead = len(mutants) - len(survivors)
-    step.covered.append(f"{dead} of {len(mutants)} caught ({dead / max(len(mutants), 1):.1%})")
+    section.covered.append(f"{dead} of {len(mutants)} caught ({dead / max(len(mutants), 1):.1%})")
     if harmless := sum((mutant.inside, mutant.after) in listed for mutant in survivors):
-        step.covered.append(f"{harmless} listed as harmless")
-    return step
+        section.covered.append(f"{harmless} listed as harmless")
+    return section
 
 
 def _mutants(course: Course) -> list[Mutant]:
@@ -88,17 +88,17 @@ def _read(path: Path) -> set[tuple[str, str]]:
 
 
 class _Hunt:
-    def __init__(self, workshop: Workshop, answered: list[Answers]) -> None:
-        self.workshop = workshop
+    def __init__(self, runner: AuthorRunner, answered: list[StageAnswers]) -> None:
+        self.runner = runner
         self.answered = answered
         # Neighbouring mutants tend to fail the same case, so the latest to catch one is asked first.
         self.last_catch: dict[tuple[str, str], int] = {}
         self.clock = itertools.count(1)
 
     def catches(self, mutant: Mutant) -> bool:
-        sources = reference_sources(self.workshop.course, None)
+        sources = reference_sources(self.runner.course, None)
         reaching = self.answered
-        if mutant.file != self.workshop.course.settings.script:
+        if mutant.file != self.runner.course.settings.script:
             # One stage's program is no part of any other.
             reaching = [each for each in reaching if next(iter(each.sources)) == mutant.file] or reaching
         for hidden in (False, True):
@@ -115,10 +115,10 @@ class _Hunt:
     def _fails(
         self, mutant: Mutant, sources: dict[str, str], cases: list[tuple[Fixtures, CaseFixture]]
     ) -> bool:
-        submission = as_submission(self.workshop.course, sources | {mutant.file: mutant.text})
+        submission = as_submission(self.runner.course, sources | {mutant.file: mutant.text})
         # One variant must explain a stage's every answer.
         variants = {part: part.expected.variants for part, _ in cases}
-        with self.workshop.session(submission, *variants) as session:
+        with self.runner.session(submission, *variants) as session:
             for part, case in sorted(cases, key=lambda each: self._rank(*each)):
                 variants[part] = list(filter(ask(session, part, case).right, variants[part]))
                 if not variants[part]:

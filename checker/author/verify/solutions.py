@@ -3,57 +3,63 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from checker.author.answers import Answers
+from checker.author.answers import StageAnswers
+from checker.author.runner import AuthorRunner
 from checker.author.verify.mistakes import MARGIN
-from checker.author.verify.step import Step, counted
-from checker.author.workshop import Workshop
+from checker.author.verify.section import Section, counted
 from checker.course.layout import Course, Stage
-from checker.errors import Fault
-from checker.judge.compare import closeness
-from checker.judge.stage import Observer
-from checker.result import Result
+from checker.judge.check import Report, check
+from checker.judge.score.compare import closeness
+from checker.judge.score.verdict import Verdict
+from checker.model.errors import Fault
+from checker.run.session import Session
 from checker.submission.find import read_submission
 from checker.submission.model import Submission
 
 
-def verify_solutions(workshop: Workshop, answered: list[Answers]) -> Step:
-    step, others = Step("Solutions"), _others(workshop.course)
-    jobs = [workshop.threads.submit(_right, workshop, answered, path) for path in others]
-    for job in [*jobs, workshop.threads.submit(_starter, workshop, answered)]:
-        with step.collecting():
-            step.faults += job.result()
-    step.count(len(others), "other right solution")
+def verify_solutions(runner: AuthorRunner, answered: list[StageAnswers]) -> Section:
+    section, others = Section("Solutions"), _others(runner.course)
+    jobs = [runner.threads.submit(_right, runner, answered, path) for path in others]
+    for job in [*jobs, runner.threads.submit(_starter, runner, answered)]:
+        with section.collecting():
+            section.faults += job.result()
+    section.count(len(others), "other right solution")
     for path in others:
-        solution = read_submission(path, workshop.course)
+        solution = read_submission(path, runner.course)
         if untried := [str(each.stage.number) for each in answered if not _attempts(solution, each.stage)]:
-            step.covered.append(f"{path.name} leaves out stage {' and '.join(untried)}")
-    step.covered.append("the starter")
-    return step
+            section.covered.append(f"{path.name} leaves out stage {' and '.join(untried)}")
+    section.covered.append("the starter")
+    return section
 
 
-def verify_seeds(workshop: Workshop, answered: list[Answers], seeds: int) -> Step:
+def verify_seeds(runner: AuthorRunner, answered: list[StageAnswers], seeds: int) -> Section:
     """The cases that call the learner's code, on other draws of their tables."""
-    step, others = Step("Other seeds"), _others(workshop.course)
+    section, others = Section("Other seeds"), _others(runner.course)
     drawing = [each for each in answered if any(case.tables for part in each.fixtures for case in part.calls)]
     if not others:
-        step.faults.append(
-            f"{workshop.course.solution / 'others'} has no solution to try on other seeds. Add a right one "
+        section.faults.append(
+            f"{runner.course.solution / 'others'} has no solution to try on other seeds. Add a right one "
             "that is written in another way than the reference."
         )
-        return step
+        return section
     for offset in range(1, seeds + 1):
         redrawn = []
         for each in drawing:
             try:
-                redrawn.append(Answers(workshop, each.stage, each.seed + offset, program=False))
+                redrawn.append(StageAnswers(runner, each.stage, each.seed + offset, program=False))
             except Fault as fault:
-                step.faults.append(f"{fault}\nThat was with: check author build --seed {each.seed + offset}")
-        for job in [workshop.threads.submit(_right, workshop, redrawn, path, True) for path in others]:
-            step.faults += job.result()
-    step.covered += [counted(seeds, "seed"), counted(len(drawing), "stage"), counted(len(others), "solution")]
-    return step
+                section.faults.append(
+                    f"{fault}\nThat was with: check author build --seed {each.seed + offset}"
+                )
+        for job in [runner.threads.submit(_right, runner, redrawn, path, True) for path in others]:
+            section.faults += job.result()
+    section.covered += [
+        counted(seeds, "seed"),
+        counted(len(drawing), "stage"),
+        counted(len(others), "solution"),
+    ]
+    return section
 
 
 def _others(course: Course) -> list[Path]:
@@ -64,21 +70,20 @@ def _attempts(solution: Submission, stage: Stage) -> bool:
     """A solution that has none of a stage's functions was written before that stage."""
     names = re.findall(r"def (?!__)(\w+)", stage.stubs)  # a dataclass never spells out __init__
     code = "\n".join(map(solution.text, solution.files))
-    return bool(solution.blocked) or not names or any(re.search(rf"\b{name}\b", code) for name in names)
+    return bool(solution.failure) or not names or any(re.search(rf"\b{name}\b", code) for name in names)
 
 
-def _judge(
-    workshop: Workshop, answered: list[Answers], submission: Submission, observer: Observer | None = None
-) -> Result:
-    return workshop.judge(submission, [fixtures for each in answered for fixtures in each.fixtures], observer)
+def _check(runner: AuthorRunner, answered: list[StageAnswers], submission: Submission) -> list[Report]:
+    with Session(runner.launcher, submission, [each.fixtures[0] for each in answered]) as session:
+        return [report for report in check(session) if report.verdict.final]
 
 
-def _right(workshop: Workshop, answered: list[Answers], path: Path, redrawn: bool = False) -> list[str]:
-    margins, faults = _Margins(), []
-    solution = read_submission(path, workshop.course)
+def _right(
+    runner: AuthorRunner, answered: list[StageAnswers], path: Path, redrawn: bool = False
+) -> list[str]:
+    solution, faults = read_submission(path, runner.course), []
     answered = [each for each in answered if _attempts(solution, each.stage)]
-    result = _judge(workshop, answered, solution, margins)
-    for answers, stage in zip(answered, result.stages, strict=True):
+    for answers, (verdict, stage) in zip(answered, _check(runner, answered, solution), strict=True):
         where = f"stage {stage.number}" + f" with seed {answers.seed}" * redrawn
         if case := next((case for case in stage.cases if case.failed), None):
             fix = (
@@ -88,7 +93,7 @@ def _right(workshop: Workshop, answered: list[Answers], path: Path, redrawn: boo
             )
             why = [f"    {line}" for line in case.message.splitlines() if line]
             faults.append("\n".join([f"{path} fails '{case.name}' in {where}.", *why, fix]))
-        elif margin := max(margins.of(answers), default=None):
+        elif margin := max(_margins(answers, verdict), default=None):
             faults.append(
                 f"{path} only just passes '{margin[1]}' in {where}: it uses {margin[0]:.0%} of the "
                 "tolerance. Loosen `within` or `digits`, or ask something steadier."
@@ -96,33 +101,26 @@ def _right(workshop: Workshop, answered: list[Answers], path: Path, redrawn: boo
     return faults
 
 
-class _Margins(Observer):
-    def __init__(self) -> None:
-        self.got: dict[tuple[Stage, str], Any] = {}
-
-    def answered(self, stage: Stage, case: str, expected: Any, got: Any) -> None:
-        self.got[stage, case] = got
-
-    def of(self, answers: Answers) -> Iterator[tuple[float, str]]:
-        """The share of the tolerance used, where it is large. The fixture's own rounding does not count."""
-        for exact, case in zip(answers.exact[0].calls, answers.fixtures[0].calls, strict=True):
-            if (answers.stage, case.id) in self.got and not case.advice:
-                right = [each.answer(variant) for each in (exact, case) for variant in answers.ways]
-                used = min(closeness(case, value, self.got[answers.stage, case.id]) for value in right)
-                if used > 1 / MARGIN:
-                    yield used, case.name
+def _margins(answers: StageAnswers, verdict: Verdict) -> Iterator[tuple[float, str]]:
+    """The share of the tolerance used, where it is large. The fixture's own rounding does not count."""
+    for exact, judged in zip(answers.exact[0].calls, verdict.calls, strict=True):
+        case = judged.attempt.case
+        right = [each.answer(variant) for each in (exact, case) for variant in answers.ways]
+        used = min(closeness(case, value, judged.attempt.answer.value) for value in right)
+        if used > 1 / MARGIN and not case.advice:
+            yield used, case.name
 
 
-def _starter(workshop: Workshop, answered: list[Answers]) -> list[str]:
-    course = workshop.course
+def _starter(runner: AuthorRunner, answered: list[StageAnswers]) -> list[str]:
+    course = runner.course
     path = course.starter / course.settings.script
     if not path.exists():
         return [f"{path} is missing. Write the file that a learner starts from."]
     starter = read_submission(path, course)
-    if starter.blocked:
-        return [f"{path} cannot be run. {starter.blocked.message}"]
+    if starter.failure:
+        return [f"{path} cannot be run. {starter.failure.text}"]
     return [
         f"{path} passes stage {stage.number} as it is. Take the solution out of it, or add a case."
-        for stage in _judge(workshop, answered, starter).stages
+        for _, stage in _check(runner, answered, starter)
         if stage.passed
     ]

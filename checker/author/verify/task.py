@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from checker.author.answers import Answers
+from checker.author.answers import StageAnswers
 from checker.author.differences import brief
 from checker.author.solutions import import_reference, reference_sources
-from checker.author.verify.step import Step
+from checker.author.verify.section import Section
 from checker.course.layout import Course, Stage
-from checker.errors import Fault
-from checker.judge.compare import ABSOLUTE_DRIFT
+from checker.judge.score.compare import ABSOLUTE_DRIFT
+from checker.model.errors import Fault
 from checker.submission.syntax import tree_of
 
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
@@ -26,27 +26,29 @@ DRESSING = re.compile(
 )
 
 
-def verify_hints(stage: Stage, step: Step) -> None:
+def verify_hints(stage: Stage, section: Section) -> None:
     if not stage.hints or not all(stage.hints):
         raise Fault(
             f"{stage.folder / 'hints.md'}: a hint is missing. Write a numbered list, the gentlest hint first."
         )
-    step.count(len(stage.hints), "hint")
+    section.count(len(stage.hints), "hint")
 
 
-def verify_quoted_answers(answers: Answers, step: Step) -> None:
+def verify_quoted_answers(answers: StageAnswers, section: Section) -> None:
     cases = {case.id: case for case in answers.exact[0].expected.cases}
-    with step.collecting():
+    with section.collecting():
         for line, name, text in _fences(answers.stage, r"text +case=(\S*)"):
             at = _at(answers.stage, line)
             if name not in cases:
-                step.faults.append(f"{at}: no visible case is named {name}. There are: {', '.join(cases)}.")
+                section.faults.append(
+                    f"{at}: no visible case is named {name}. There are: {', '.join(cases)}."
+                )
             elif not any(agree(text, repr(cases[name].answer(variant))) for variant in answers.ways):
                 right = next(case for case in answers.fixtures[0].expected.cases if case.id == name).expected
-                step.faults.append(f"{at}: the answer to {name} is {right!r}. Mend whichever is wrong.")
+                section.faults.append(f"{at}: the answer to {name} is {right!r}. Mend whichever is wrong.")
 
 
-def verify_examples(course: Course, stage: Stage, step: Step) -> None:
+def verify_examples(course: Course, stage: Stage, section: Section) -> None:
     import numpy as np
 
     fences = list(_fences(stage, "(pycon)"))
@@ -64,17 +66,17 @@ def verify_examples(course: Course, stage: Stage, step: Step) -> None:
             else:
                 right = not raised and (not example.want or agree(example.want, got))
             if not right:
-                step.faults.append(
+                section.faults.append(
                     f"{_at(stage, line + example.lineno)}: the example disagrees with the reference.\n"
                     f"    >>> {example.source.strip()}\n"
                     f"    task       {' '.join(example.want.split()) or '(nothing)'}\n"
                     f"    reference  {' '.join(got.split())[:300] or '(nothing)'}\n"
                     "Mend whichever is wrong."
                 )
-    step.count(len(fences), "example")
+    section.count(len(fences), "example")
 
 
-def verify_stubs(course: Course, stage: Stage, step: Step) -> None:
+def verify_stubs(course: Course, stage: Stage, section: Section) -> None:
     """A later stage may add parameters, so the reference's function may have more than the task's."""
     try:
         # A stub may be a method with no class above it.
@@ -89,7 +91,7 @@ def verify_stubs(course: Course, stage: Stage, step: Step) -> None:
         same_name = (each for tree in trees for each in _functions(tree) if each.name == stub.name)
         if not any(_parameters(stub).items() <= _parameters(each).items() for each in same_name):
             line = stage.task[: stage.task.find(f"def {stub.name}")].count("\n") + 1
-            step.faults.append(
+            section.faults.append(
                 f"{_at(stage, line)}: the reference has no {stub.name}({ast.unparse(stub.args)}). "
                 "Give both the same names and defaults."
             )

@@ -1,0 +1,110 @@
+"""Print a check as it goes, so that nobody stares at an empty screen while a program trains."""
+
+import contextlib
+import itertools
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+import click
+
+from checker.cli.console import console_text, is_dumb
+from checker.course.layout import Course
+from checker.judge.check import Report
+from checker.model.result import Result
+from checker.render.text import Text
+from checker.submission.model import Submission
+
+STILL_RUNNING = "your program is still running"
+
+
+class Display:
+    """Shows no result, for a command that writes it in another format."""
+
+    def show(self, report: Report) -> None:
+        """A stage is scored, or its cases are and its program is still running."""
+
+    def conclude(self, result: Result) -> None:
+        """All the stages are scored."""
+
+    def note(self, text: str) -> None:
+        self.warn(text)
+
+    def warn(self, text: str) -> None:
+        click.echo(text, err=True)
+
+    def close(self) -> None:
+        """The check has ended, in whatever way."""
+
+
+class Live(Display):
+    """Says each case's result as soon as it is final."""
+
+    def __init__(
+        self, course: Course, submission: Submission, text: Text, say: Callable[[str], None]
+    ) -> None:
+        self.last = course.stages[-1].number
+        self.script = submission.script or submission.name
+        self.say = say
+        self.text = text
+        self.shown: int | None = None  # how many of the current stage's cases are on the screen
+        self.spaced = False
+
+    def show(self, report: Report) -> None:
+        stage = report.result
+        lines = (
+            [self.text.heading(stage.number, stage.title, self.last, self.script), ""]
+            if self.shown is None
+            else []
+        )
+        lines += self.text.cases(stage.cases[self.shown :])
+        if lines:
+            self.say("\n".join(lines))
+            self.spaced = not lines[-1]
+        self.shown = None if report.verdict.final else len(stage.cases)
+        if report.verdict.final and not self.spaced:
+            self.say("")
+
+    def conclude(self, result: Result) -> None:
+        self.say(self.text.summary(result, self.last))
+
+    def note(self, text: str) -> None:
+        self.say(f"\n{text}")
+
+
+class Spinning(Live):
+    """Also shows, on standard error, that a program is running."""
+
+    def __init__(self, course: Course, submission: Submission) -> None:
+        super().__init__(course, submission, console_text(), click.echo)
+        self.spinner: threading.Thread | None = None
+        self.done = threading.Event()
+
+    def show(self, report: Report) -> None:
+        self.close()
+        super().show(report)
+        if not report.verdict.final:
+            self.done.clear()
+            self.spinner = threading.Thread(target=self._spin, daemon=True)
+            self.spinner.start()
+
+    def close(self) -> None:
+        self.done.set()
+        if self.spinner:
+            self.spinner.join()
+
+    def _spin(self) -> None:
+        started = time.monotonic()
+        with contextlib.suppress(BrokenPipeError):
+            if not sys.stderr.isatty() or is_dumb():
+                if not self.done.wait(1):
+                    click.echo(f"  ... {STILL_RUNNING}", err=True)
+                return
+            for mark in itertools.cycle("|/-\\"):
+                if self.done.wait(0.15):
+                    break
+                click.echo(
+                    f"\r  {mark} {STILL_RUNNING} ({time.monotonic() - started:.0f} s)", err=True, nl=False
+                )
+            click.echo("\r" + " " * 50 + "\r", err=True, nl=False)

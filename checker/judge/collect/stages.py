@@ -1,0 +1,61 @@
+"""Collect each stage's record, in an order that keeps nobody waiting for the program."""
+
+from collections.abc import Iterator
+from concurrent.futures import wait
+
+from msgspec.structs import replace
+
+from checker.course.fixtures import Fixtures
+from checker.judge.collect.calls import ask_all, ask_in_best_forms
+from checker.judge.collect.program import Programs
+from checker.judge.score.record import Printout, Record
+from checker.model.failure import Failure
+from checker.run.session import Session
+from checker.worker.messages import Answer
+
+# A program that is read within this time gets no early record.
+QUICK_SECONDS = 0.02
+
+
+def collect(session: Session) -> Iterator[tuple[Fixtures, Record]]:
+    """Every stage's cases are asked while the program runs; then the stages that waited for it are completed."""
+    if failure := session.submission.failure:
+        yield from ((fixtures, _not_run(fixtures, failure)) for fixtures in session.stages)
+        return
+    programs = Programs(session)
+    waiting: list[tuple[Fixtures, Record]] = []
+    for fixtures in session.stages:
+        if fixtures.calls:
+            session.load(programs.first)
+        if fixtures.program:
+            programs.start()
+        record = _ask_cases(session, fixtures)
+        if waiting or fixtures.program:
+            waiting.append((fixtures, record))
+        if not waiting or (len(waiting) == 1 and not programs.start().done()):
+            yield fixtures, record
+    session.end_worker()
+    for fixtures, record in waiting:
+        if fixtures.program:
+            printout = session.threads.submit(programs.read, fixtures, record)
+            if not wait([printout], QUICK_SECONDS).done:
+                yield fixtures, record
+            record = replace(record, printout=printout.result())
+        yield fixtures, record
+
+
+def _ask_cases(session: Session, fixtures: Fixtures) -> Record:
+    attempts, forms = ask_in_best_forms(session, fixtures)
+    record = Record(
+        answers={each.case.id: each.answer for each in attempts}, forms=forms, loaded=session.loaded
+    )
+    if part := fixtures.hidden_part:
+        # In a worker of their own, so that their inputs cannot come out in the answer to a visible case.
+        with Session(session.launcher, session.submission, [part], session.cancel) as hidden:
+            record.hidden = {each.case.id: each.answer for each in ask_all(hidden, part, forms)}
+    return record
+
+
+def _not_run(fixtures: Fixtures, failure: Failure) -> Record:
+    answers = {case.id: Answer(failure=failure) for case in fixtures.calls}
+    return Record(answers=answers, printout=Printout(failure=failure) if fixtures.program else None)

@@ -1,0 +1,1 @@
+"""Put verdicts into words. Nothing here can change a score."""

@@ -1,0 +1,132 @@
+"""Put into words why the learner's code did not run to its end, or printed no result."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from checker.course.layout import Course
+from checker.course.settings import Limits
+from checker.judge.explain import names
+from checker.judge.score import printed
+from checker.model.failure import SYNTAX_ERRORS, Failure, Frame
+from checker.model.result import NEAR_NAME
+from checker.submission.model import Submission
+
+
+@dataclass
+class Finding:
+    """What to tell the learner about one case. Findings with equal `cause` are said once."""
+
+    cause: object
+    lines: list[str] = field(default_factory=list)
+    frame: Frame | None = None
+    mistake: str | None = None
+
+
+def describe_failure(
+    failure: Failure, submission: Submission, course: Course, abandoned: Sequence[Failure] = ()
+) -> Finding:
+    frames = [frame for frame in failure.frames if frame.file in submission.files]
+    frame = frames[-1] if frames else None
+    if failure is submission.failure:
+        return Finding(failure.kind, [failure.text], frame)
+    if origin := _why_unset(failure, abandoned):
+        name, earlier = origin
+        finding = describe_failure(earlier, submission, course)
+        finding.lines.insert(0, f"{name} is needed, but the statement that should define it did not finish.")
+        return finding
+    if failure.kind in ("missing", "signature"):
+        code = submission.text(submission.script)
+        is_missing = failure.kind == "missing"
+        says, near = (
+            names.missing(failure, course.interface(), code) if is_missing else names.signature(failure, code)
+        )
+        return Finding((failure.kind, failure.text), [says], mistake=NEAR_NAME if near else None)
+    lines = [*_traceback(frames, submission), _headline(failure, course.settings.limits)]
+    if failure.kind == "exception":
+        lines += submission.why_missing(failure.text)
+        lines += (
+            _explanations(failure, frame, course)
+            if frame
+            else ["The case could not use what your code gave."]
+        )
+    # An endless loop is stopped on whichever of its lines it has reached.
+    where = frame and (frame.file, frame.line if failure.kind == "exception" else frame.function)
+    return Finding((failure.kind, failure.error, where), lines, frame)
+
+
+def _traceback(frames: list[Frame], submission: Submission) -> list[str]:
+    lines: list[str] = []
+    for frame in list(dict.fromkeys(Frame(f.file, f.line, f.function) for f in frames))[-4:]:
+        inside = "" if frame.function.startswith("<") else f", in {frame.function[:80]}"
+        entry = [
+            f"{submission.place(frame.file, frame.line)}{inside}",
+            f"    {submission.source_line(frame.file, frame.line)[:200]}",
+        ]
+        lines += [] if entry[1:] == lines[-1:] else entry
+    return lines
+
+
+def _headline(failure: Failure, limits: Limits) -> str:
+    text = failure.text[:500].strip()
+    if failure.error == "RecursionError":
+        return "RecursionError: a function keeps calling itself, and never reaches a case that returns."
+    return {
+        "wrong": text,
+        "prompt": "It waits for input here, and nobody will type during a check. Put the value in the code.",
+        "exit": f"It calls exit here{f' with {text}' if text else ''}, before its work is done.",
+        "training": "It trains a model, and training at the top level is left out when your classes are loaded.",
+        "timeout": "Timed out: it was still computing at the time limit. Look for a loop that never ends.",
+        "waiting": "Timed out: it sat waiting, and computed nothing. Look for a sleep or a lock.",
+        "memory": f"It used too much memory: the limit is {limits.memory_mb} MB. Look for a list or an array "
+        "that keeps growing, or is far larger than the data.",
+        "output": f"It printed or wrote too much: the limit is {limits.output_mb} MB. Look for a print in a "
+        "loop that never ends.",
+        "processes": "It started too many processes.",
+        "died": f"The Python process ended ({text}) before it gave an answer. Look for os._exit, or for a "
+        "crash in compiled code.",
+    }.get(failure.kind, f"{failure.error[:80]}: {text}".rstrip(": "))
+
+
+def _explanations(failure: Failure, frame: Frame, course: Course) -> list[str]:
+    for known in course.settings.explanations:
+        code = re.search(known.code, frame.expression[:500])
+        from_library = known.library in (None, failure.library)
+        if code and from_library and re.search(known.error, f"{failure.error}: {failure.text[:500]}"):
+            return ["", code.expand(known.say)]
+    return []
+
+
+def _why_unset(failure: Failure, abandoned: Sequence[Failure]) -> tuple[str, Failure] | None:
+    """The name that a case missed, and what stopped the top-level statement that would have set it."""
+    undefined = (
+        re.match(r"name '(\w+)' is not defined", failure.text) if failure.error == "NameError" else None
+    )
+    name = undefined[1] if undefined else failure.text if failure.kind == "missing" else None
+    for at, statement in reversed(list(enumerate(abandoned))):
+        # `import *`, or the import of a module that Python cannot read, might have given any name.
+        gives_any = "*" in statement.unset or (statement.error in SYNTAX_ERRORS and len(statement.frames) > 1)
+        if name and (name in statement.unset or (gives_any and "." not in name)):
+            earlier = _why_unset(statement, abandoned[:at])
+            return name, earlier[1] if earlier else statement
+    return None
+
+
+def nothing_printed(ending: str, like: Any) -> list[str]:
+    if isinstance(like, dict):
+        wanted = f"a dict with the keys {', '.join(map(repr, like))}"
+    else:
+        wanted = f"a list of {len(like)} numbers" if isinstance(like, list) else "a number"
+    lines = [line for line in ending[-4096:].splitlines() if line.strip()][-3:]
+    if not lines:
+        return [f"Your program printed nothing. It should print {wanted}."]
+    notes = [f"Your program should print {wanted}."]
+    near = printed.nearest_miss(ending, like)
+    if near and isinstance(near, dict):
+        notes.append(
+            f"The last dict that it printed lacks {', '.join(repr(key) for key in like if key not in near)}."
+        )
+    elif near and isinstance(like, list):
+        notes.append(f"The last list that it printed has {len(near)}.")
+    return [*notes, "Its output ends with:", *(f"    {line[:100]}" for line in lines)]

@@ -1,0 +1,205 @@
+"""Turn a stage's verdicts into case results: one finding for each failure, and each cause said once."""
+
+from typing import Any
+
+from checker.course.fixtures import Fixtures, MistakeFixture
+from checker.judge.explain import contrast
+from checker.judge.explain.code import LearnerCode
+from checker.judge.explain.failures import Finding, describe_failure, nothing_printed
+from checker.judge.score.compare import unwrapped
+from checker.judge.score.diagnose import diagnose
+from checker.judge.score.record import Printout
+from checker.judge.score.verdict import CaseVerdict, Verdict
+from checker.model.failure import RUNAWAY, Failure, Frame
+from checker.model.result import CaseResult
+from checker.submission.model import Submission
+
+
+def explain(verdict: Verdict, submission: Submission) -> list[CaseResult]:
+    feedback = _Feedback(verdict, submission)
+    fixtures, record = verdict.fixtures, verdict.record
+    # Advice on a method that does not work yet would only distract.
+    calls = [case for case in verdict.calls if verdict.calls_passed or not case.attempt.case.advice]
+    named = feedback.mistakes(verdict.calls, fixtures)
+    results = [feedback.result(case, named.get(case.attempt.case.id)) for case in calls]
+    if verdict.calls_passed:
+        results += _advice(verdict)
+    if verdict.program:
+        results.append(feedback.program(verdict.program))
+    if verdict.hidden and fixtures.hidden_part:
+        named = feedback.mistakes(verdict.hidden, fixtures.hidden_part)
+        results += [_hidden(case, named.get(case.attempt.case.id)) for case in verdict.hidden]
+    # After a stop, a cell may have failed only because the training before it was left out.
+    cells = record.printout or (None if record.loaded.stop or not verdict.passed else record.loaded)
+    if (
+        cells
+        and cells.failed_cells
+        and verdict.final
+        and not (verdict.program and verdict.program.status == "error")
+    ):
+        finding = feedback.failure(cells.failed_cells[0])
+        results.append(feedback.placed(CaseResult("every cell runs", "advice"), finding))
+    return results
+
+
+def _advice(verdict: Verdict) -> list[CaseResult]:
+    forms, attempts = verdict.record.forms, [case.attempt for case in verdict.calls]
+    advice = [CaseResult(f"how {name} is used", "advice", form.advice) for name, form in forms.items()]
+    changing = {name[:80] for each in attempts for name in each.answer.changed if name in each.touched}
+    for name in sorted(changing)[:3]:
+        message = (
+            f"{name} changes the data that it is given, which its caller may still need. Work on a copy."
+        )
+        advice.append(CaseResult(f"{name} leaves its arguments alone", "advice", message))
+    return advice
+
+
+def _hidden(verdict: CaseVerdict, mistake: MistakeFixture | None) -> CaseResult:
+    """Nothing that the hidden worker said is passed on: even a line number could carry an input out."""
+    case = verdict.attempt.case
+    result = CaseResult(case.name, verdict.status, hidden=True)
+    if verdict.status != "passed":
+        result.message = case.advice or "This case is hidden, so its inputs and answers are not shown."
+    if mistake:
+        result.mistake = mistake.slug
+        result.message += f"\n\nLikely cause: {mistake.says}"
+    return result
+
+
+class _Feedback:
+    def __init__(self, verdict: Verdict, submission: Submission) -> None:
+        self.verdict = verdict
+        self.submission = submission
+        self.loaded = verdict.record.loaded
+        self.code = LearnerCode(submission, self.loaded)
+        self.said: dict[object, str] = {}  # for each cause, the first case that failed for it
+
+    def mistakes(self, cases: list[CaseVerdict], fixtures: Fixtures) -> dict[str, MistakeFixture]:
+        wrong = [case for case in cases if case.status == "failed" and not case.attempt.failure]
+        # No numbers can show a mistake whose answer is unstable, but what the code lacks can.
+        absent = {
+            case.attempt.case.id: mistake
+            for case in wrong
+            for mistake in fixtures.mistakes
+            if getattr(mistake.under(case.variant).get(case.attempt.case.id), "unstable", False)
+            and mistake.lacks
+            and not self.code.line_of_program(mistake.lacks)
+        }
+        return (
+            absent | diagnose([case.attempt for case in cases], fixtures, cases[0].variant) if cases else {}
+        )
+
+    def result(self, verdict: CaseVerdict, mistake: MistakeFixture | None) -> CaseResult:
+        case = verdict.attempt.case
+        if verdict.status == "passed":
+            return CaseResult(case.name, "passed")
+        if case.advice:
+            return CaseResult(case.name, "advice", case.advice)
+        return self._failed(verdict, self._finding(verdict, mistake))
+
+    def program(self, verdict: CaseVerdict) -> CaseResult:
+        fixtures, printout, attempt = self.verdict.fixtures, self.verdict.record.printout, verdict.attempt
+        assert printout
+        if verdict.status == "skipped":
+            message = "Your program has moved on to a later stage, so the other cases decide this one."
+            if printout.stuck_in:
+                message = f"Not waited for, because {printout.stuck_in} never finishes."
+            return CaseResult(attempt.case.name, "skipped", message)
+        if not printout.result and not printout.failure:
+            return self._failed(verdict, self._no_result(printout, attempt.case.expected))
+        mistake = self.mistakes([verdict], fixtures).get(attempt.case.id)
+        result = self.result(verdict, mistake)
+        if result.failed and not attempt.failure and not mistake:
+            if not self.verdict.calls_passed:
+                result.message += "\n\nThe program relies on the methods above, so fix those first."
+            elif not fixtures.calls and fixtures.stage.number > 1:
+                earlier = f"check all --stages 1-{fixtures.stage.number - 1}"
+                result.message += f"\n\nTo rule out a mistake in an earlier stage, run: {earlier}"
+        return result
+
+    def failure(self, failure: Failure) -> Finding:
+        return describe_failure(
+            failure, self.submission, self.verdict.fixtures.stage.course, self.loaded.abandoned
+        )
+
+    def placed(self, result: CaseResult, finding: Finding) -> CaseResult:
+        result.message, result.mistake = "\n".join(finding.lines).strip("\n"), finding.mistake
+        if frame := finding.frame:
+            place = self.submission.place(frame.file, frame.line)
+            result.file, result.line, result.cell = place.file, place.line, place.cell
+        return result
+
+    def _failed(self, verdict: CaseVerdict, finding: Finding) -> CaseResult:
+        name = verdict.attempt.case.name
+        result = CaseResult(name, verdict.status, same_as=self.said.get(finding.cause))
+        self.said.setdefault(finding.cause, name)
+        return self.placed(result, finding)
+
+    def _no_result(self, printout: Printout, like: Any) -> Finding:
+        """Any of a notebook's failed cells may be the cause, so the first few are shown."""
+        cells = list(map(self.failure, printout.failed_cells[:3]))
+        lines = [line for cell in cells for line in (*cell.lines, "")] + nothing_printed(
+            printout.ending, like
+        )
+        return (
+            Finding(cells[0].cause, lines, cells[0].frame) if len(cells) == 1 else Finding("no result", lines)
+        )
+
+    def _finding(self, verdict: CaseVerdict, mistake: MistakeFixture | None) -> Finding:
+        attempt = verdict.attempt
+        called = [step.name for step in attempt.answer.steps]
+        if stub := self.code.unwritten(called):
+            says = f"{stub.function} is not written yet ({self._at(stub)})."
+            return Finding(("missing", stub.function), [says], stub)
+        finding = self._symptom(verdict, mistake)
+        if attempt.stopped_by("missing", "signature", "wrong", *RUNAWAY):
+            return finding
+        # What can be read in the code is surer than a mistake known only by an error or by one case.
+        sure = mistake and not attempt.failure and not mistake.shown_by
+        if not sure and (evident := self.code.evident_mistake(called)):
+            return self._with_cause(finding, *evident)
+        if mistake:
+            frame = finding.frame if attempt.failure else self.code.line_of(mistake, called)
+            return self._with_cause(finding, mistake.slug, mistake.says, frame)
+        return finding if attempt.failure else self._described(finding, verdict)
+
+    def _symptom(self, verdict: CaseVerdict, mistake: MistakeFixture | None) -> Finding:
+        attempt, variant = verdict.attempt, verdict.variant
+        case, steps = attempt.case, attempt.answer.steps
+        if attempt.failure:
+            finding = self.failure(attempt.failure)
+            if steps and not attempt.stopped_by("missing"):
+                finding.lines[:0] = [
+                    *contrast.show_steps(contrast.steps_leading_to(len(steps) - 1, steps)),
+                    "",
+                ]
+            return finding
+        expected, got = case.answer(variant), attempt.answer.value
+        recorded = mistake.under(variant).get(case.id) if mistake else None
+        explained = attempt.wrong_parts(variant).keys() & (recorded.parts if recorded else ())
+        if explained - {""}:
+            # Of a dict with several wrong entries, show one that the named mistake accounts for.
+            got = expected | {key: unwrapped(expected, got)[key] for key in explained}
+        lines = ["Your program printed the wrong result."] if case.program else []
+        return Finding(case.id, lines + contrast.contrast(case, expected, got, steps))
+
+    def _described(self, symptom: Finding, verdict: CaseVerdict) -> Finding:
+        """With no cause to name, say what is plainly so: how the values relate, and where they came from."""
+        attempt = verdict.attempt
+        pattern = contrast.pattern(attempt.case, attempt.case.answer(verdict.variant), attempt.answer.value)
+        written = [step.name for step in attempt.answer.steps if step.name in self.loaded.functions]
+        methods = (
+            list(dict.fromkeys(name for name in written if not name.endswith(".__init__"))) or written[:1]
+        )
+        frames = list(filter(None, map(self.code.line_in, methods[:3])))
+        where = " and ".join(f"{frame.function} ({self._at(frame)})" for frame in frames)
+        notes = [note for note in (pattern, where and f"The value comes from {where}.") if note]
+        cause = ("differs", methods[0] if methods else attempt.case.id)
+        return Finding(cause, [*symptom.lines, "", *notes], frames[-1] if frames else None)
+
+    def _with_cause(self, symptom: Finding, slug: str, says: str, frame: Frame | None) -> Finding:
+        where = f" ({self._at(frame)})" if frame else ""
+        return Finding(slug, [*symptom.lines, "", f"Likely cause{where}: {says}"], frame, slug)
+
+    def _at(self, frame: Frame) -> str:
+        return str(self.submission.place(frame.file, frame.line))

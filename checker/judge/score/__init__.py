@@ -1,0 +1,1 @@
+"""From a record and the fixtures to verdicts and points. Nothing here starts a process."""

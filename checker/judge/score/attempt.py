@@ -1,0 +1,38 @@
+"""A submission's answer to one case, set against the fixture."""
+
+from functools import cached_property
+from typing import Any
+
+from checker.course.fixtures import CaseFixture
+from checker.judge.score.compare import wrong_parts
+from checker.worker.messages import Answer
+
+
+class Attempt:
+    def __init__(self, case: CaseFixture, answer: Answer) -> None:
+        self.case = case
+        self.answer = answer
+        self.failure = answer.failure
+        self._parts: dict[str, dict[str, Any]] = {}
+
+    def wrong_parts(self, variant: str) -> dict[str, Any]:
+        key = variant if variant in self.case.variants else ""
+        if key not in self._parts and not self.failure:
+            self._parts[key] = wrong_parts(self.case, self.case.answer(variant), self.answer.value)
+        return self._parts.get(key, {})
+
+    def right(self, variant: str) -> bool:
+        return not self.failure and not self.wrong_parts(variant)
+
+    def stopped_by(self, *kinds: str) -> bool:
+        return self.failure is not None and self.failure.kind in kinds
+
+    @cached_property
+    def touched(self) -> set[str]:
+        """The functions, methods and attributes that the case reached."""
+        return {step.member for step in self.answer.steps}
+
+    @property
+    def called(self) -> set[str]:
+        """The functions and methods that the case called, constructors aside."""
+        return {step.name for step in self.answer.steps if step.called}

@@ -1,0 +1,61 @@
+"""Where there are several ways to be right, measure which of them the learner was after."""
+
+from collections.abc import Sequence
+
+from checker.course.fixtures import Fixtures
+from checker.judge.score.attempt import Attempt
+from checker.judge.score.diagnose import diagnose
+from checker.model.failure import RUNAWAY
+from checker.worker.messages import Answer
+
+
+def best_variants(attempts: Sequence[Attempt], fixtures: Fixtures, variants: list[str]) -> list[str]:
+    """The variant that explains most, and then the others under which the same answers are right."""
+    if not any(attempt.case.variants for attempt in attempts):
+        return variants
+
+    def rights(variant: str) -> list[bool]:
+        return [attempt.right(variant) for attempt in attempts]
+
+    def explained(variant: str) -> tuple[int, int, int]:
+        wrong_parts = sum(len(attempt.wrong_parts(variant)) for attempt in attempts)
+        return sum(rights(variant)), -wrong_parts, len(diagnose(attempts, fixtures, variant))
+
+    if right := [variant for variant in variants if all(rights(variant))]:
+        return right
+    best = max(variants, key=explained)
+    return [best, *(other for other in variants if other != best and rights(other) == rights(best))]
+
+
+def merit(attempts: Sequence[Attempt], fixtures: Fixtures) -> tuple[int, ...]:
+    """How well a calling form does: by right answers, known mistakes, values, and how far its errors got."""
+    attempts = [attempt for attempt in attempts if not attempt.case.advice]
+    variant = best_variants(attempts, fixtures, fixtures.expected.variants)[0]
+    named = diagnose(attempts, fixtures, variant)
+    values = [attempt for attempt in attempts if not attempt.failure]
+    return (
+        sum(attempt.right(variant) for attempt in attempts),
+        sum(attempt.case.id in named for attempt in values),
+        len(values),
+        *map(sum, zip(*(distance(attempt.answer) for attempt in attempts), strict=True)),
+    )
+
+
+def distance(answer: Answer) -> tuple[int, int, int]:
+    """How far a case got before its error: in calls, then in lines run, and then within the last line."""
+    trace = answer.trace if answer.failure else None
+    return len(answer.steps), trace.lines_run if trace else 0, trace.last_instruction if trace else 0
+
+
+def worth_another_form(attempts: Sequence[Attempt], method: str, fixtures: Fixtures) -> Attempt | None:
+    """An error that involves this method, or else a wrong value. No form excuses a known mistake."""
+    variant = best_variants(attempts, fixtures, fixtures.expected.variants)[0]
+    failed = [
+        each for each in attempts if method in each.touched and not (each.right(variant) or each.case.advice)
+    ]
+    if not failed or any(attempt.stopped_by(*RUNAWAY) for attempt in failed):
+        return None
+    named = diagnose(attempts, fixtures, variant)
+    errors = [attempt for attempt in failed if attempt.failure and not attempt.stopped_by("missing", "wrong")]
+    unexplained = [attempt for attempt in failed if not attempt.failure and attempt.case.id not in named]
+    return next(iter(errors + unexplained), None)

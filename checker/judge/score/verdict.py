@@ -1,0 +1,122 @@
+"""Score one stage's record."""
+
+from dataclasses import dataclass
+
+from checker.course.fixtures import Fixtures
+from checker.judge.score import printed
+from checker.judge.score.attempt import Attempt
+from checker.judge.score.choice import best_variants
+from checker.judge.score.record import Printout, Record
+from checker.model.failure import OUT_OF_TIME
+from checker.model.result import Status
+from checker.worker.messages import Answer
+
+
+@dataclass(frozen=True)
+class CaseVerdict:
+    attempt: Attempt
+    variant: str  # the way of being right that it was held to
+    status: Status
+    earned: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    fixtures: Fixtures
+    record: Record
+    calls: list[CaseVerdict]
+    program: CaseVerdict | None
+    hidden: list[CaseVerdict]
+
+    @property
+    def cases(self) -> list[CaseVerdict]:
+        return [*self.calls, *filter(None, [self.program]), *self.hidden]
+
+    @property
+    def final(self) -> bool:
+        return bool(self.program or not self.fixtures.program)
+
+    @property
+    def passed(self) -> bool:
+        return self.final and _all_earned(self.cases)
+
+    @property
+    def calls_passed(self) -> bool:
+        return _all_earned(self.calls)
+
+    @property
+    def score(self) -> int:
+        """Rounded down, so that only a pass earns all the points."""
+        earned = [case.attempt for case in self.cases if case.earned and not case.attempt.case.advice]
+        if not self.passed:
+            # Code that does nothing passes a guard, so another case must show that its functions work.
+            working = {name for attempt in earned if not attempt.case.guard for name in attempt.called}
+            earned = [each for each in earned if not each.case.guard or (working and each.called <= working)]
+        total = sum(case.attempt.case.weight for case in self.cases)
+        return int(
+            self.fixtures.stage.points * sum(attempt.case.weight for attempt in earned) // (total or 1)
+        )
+
+
+def score(record: Record, fixtures: Fixtures) -> Verdict:
+    """One variant must explain the whole stage, so each group of cases narrows the choice for the next."""
+    attempts = [Attempt(case, record.answers[case.id]) for case in fixtures.calls]
+    variants = best_variants(attempts, fixtures, fixtures.expected.variants)
+    calls = [_judged(attempt, variants[0]) for attempt in attempts]
+    program = None
+    if record.printout:
+        program, variants = _program(record.printout, fixtures, variants, _all_earned(calls))
+    hidden = []
+    if record.hidden and (part := fixtures.hidden_part):
+        attempts = [Attempt(case, record.hidden[case.id]) for case in part.calls]
+        variant = best_variants(attempts, part, variants)[0]
+        hidden = [_judged(attempt, variant, hidden=True) for attempt in attempts]
+    return Verdict(fixtures, record, calls, program, hidden)
+
+
+def is_right_result(result: str | None, fixtures: Fixtures) -> bool:
+    """Whether a printed text is the result of this stage's program, under any variant."""
+    return any(map(_printed(result, fixtures).right, fixtures.expected.variants))
+
+
+def _program(
+    printout: Printout, fixtures: Fixtures, variants: list[str], calls_passed: bool
+) -> tuple[CaseVerdict, list[str]]:
+    attempt = _printed(printout.result, fixtures)
+    if printout.stuck_in:
+        return CaseVerdict(attempt, variants[0], "skipped", earned=False), variants
+    if printout.failure:
+        return _judged(Attempt(attempt.case, Answer(failure=printout.failure)), variants[0]), variants
+    later = [other for other in fixtures.later if other.stage.number in printout.later]
+    if any(is_right_result(printout.later[other.stage.number], other) for other in later):
+        return CaseVerdict(attempt, variants[0], "skipped", earned=calls_passed), variants
+    if not printout.result:
+        return CaseVerdict(
+            attempt, variants[0], "error" if printout.failed_cells else "failed", False
+        ), variants
+    variants = best_variants([attempt], fixtures, variants)
+    return _judged(attempt, variants[0]), variants
+
+
+def _printed(result: str | None, fixtures: Fixtures) -> Attempt:
+    case = fixtures.program
+    assert case
+    return Attempt(case, Answer(printed.parse(result, case.expected) if result else None))
+
+
+def _judged(attempt: Attempt, variant: str, hidden: bool = False) -> CaseVerdict:
+    status: Status = "error"
+    if attempt.right(variant):
+        status = "passed"
+    elif attempt.case.advice:
+        status = "advice"
+    # How a hidden case failed is the learner's to choose, so it could carry an input out.
+    elif hidden or not attempt.failure or attempt.stopped_by("missing", "signature", "wrong"):
+        status = "failed"
+    elif attempt.stopped_by(*OUT_OF_TIME):
+        status = "timeout"
+    return CaseVerdict(attempt, variant, status, earned=status in ("passed", "advice"))
+
+
+def _all_earned(cases: list[CaseVerdict]) -> bool:
+    return all(case.earned for case in cases)

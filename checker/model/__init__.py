@@ -1,0 +1,1 @@
+"""What all the packages speak of: failures and their owners, and the result."""
