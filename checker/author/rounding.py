@@ -13,11 +13,10 @@ from checker.judge.score.compare import ABSOLUTE_DRIFT, difference, leaves
 from checker.model.failure import OUT_OF_TIME
 from checker.submission.syntax import parse
 
-Sources = dict[str, str]
-Run = Callable[[Sources, list[CaseFixture]], list[Attempt]]
+AskCases = Callable[[dict[str, str], list[CaseFixture]], list[Attempt]]
 
 
-def unstable_cases(sources: Sources, attempts: list[Attempt], run: Run) -> list[str]:
+def unstable_cases(sources: dict[str, str], attempts: list[Attempt], run: AskCases) -> list[str]:
     """The ids of the cases to which rounding can change the answer of these sources.
 
     Nearly every answer is cleared by one run on disturbed inputs. One that changes may still be an exact tie
@@ -65,7 +64,7 @@ def _scattered(runs: list[Attempt]) -> bool:
     )
 
 
-def disturbed(sources: Sources, mode: str) -> Sources:
+def disturbed(sources: dict[str, str], mode: str) -> dict[str, str]:
     """The sources, with their floats passed through the function of this name in last_bits.py."""
     changed = dict(sources)
     for name, text in sources.items():

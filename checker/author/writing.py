@@ -7,10 +7,10 @@ import msgspec
 
 from checker.model.errors import Fault, UsageError
 
-Record = TypeVar("Record", bound=msgspec.Struct)
+T = TypeVar("T", bound=msgspec.Struct)
 
 
-def as_read_back(record: Record, where: str) -> Record:
+def as_read_back(record: T, where: str) -> T:
     """The record as the judge will read it. A value that the judge would refuse is a fault at `where`."""
     try:
         text = msgspec.json.encode(record, enc_hook=_builtin)

@@ -38,7 +38,7 @@ def new(option: CourseOption, slug: str) -> None:
 
 @author.command()
 @click.argument("stages", required=False)
-@click.option("--seed", type=click.IntRange(0), help="Draw the generated inputs anew, from this seed.")
+@click.option("--seed", type=click.IntRange(0), help="Draw the generated inputs again, from this seed.")
 @click.pass_obj
 def build(option: CourseOption, stages: str | None, seed: int | None) -> None:
     """Write the fixtures, by running the reference and the mistakes."""

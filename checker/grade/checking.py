@@ -53,8 +53,8 @@ class Checking:
     def _read(self, source: Source, entry: Entry) -> Task | None:
         try:
             return Task(entry.name, source.read(entry))
-        except Failed as refusal:
-            return Task(entry.name, {}, str(refusal))
+        except Failed as failure:
+            return Task(entry.name, {}, str(failure))
         except Fault as fault:
             self.faults[entry.key] = str(fault)
             return None

@@ -19,12 +19,12 @@ from checker.submission.find import from_files, refused
 class Task(Struct):
     name: str
     files: dict[str, bytes]
-    refusal: str = ""  # why there are no files
+    failure_text: str = ""  # why there are no files
 
     def digest(self, conditions: str) -> str:
         """Changes with anything that the result may depend on."""
         files = sorted((name, hashlib.sha256(content).digest()) for name, content in self.files.items())
-        return hashlib.sha256(ascii([conditions, self.name, self.refusal, files]).encode()).hexdigest()
+        return hashlib.sha256(ascii([conditions, self.name, self.failure_text, files]).encode()).hexdigest()
 
 
 class Grader:
@@ -40,7 +40,9 @@ class Grader:
     def grade(self, task: Task) -> Checked:
         name = task.name
         submission = (
-            refused(name, task.refusal) if task.refusal else from_files(name, task.files, self.course)
+            refused(name, task.failure_text)
+            if task.failure_text
+            else from_files(name, task.files, self.course)
         )
         try:
             with Session(self.launcher, submission, self.stages, self.cancel) as session:

@@ -14,7 +14,7 @@ from checker.model.errors import Fault
 from checker.model.result import NEAR_NAME
 
 COMMONEST = 10
-OBSTACLES = {
+FAILURE_HEADINGS = {
     "ambiguous": "More than one solution",
     "empty": "No code found",
     "refused": "Files refused",
@@ -69,8 +69,8 @@ class Overview:
         self._mistakes.update((stage, slug) for slug, stage in first_seen.items())
         if row.overrides:
             return  # a person has looked
-        if result.obstacle in OBSTACLES:
-            self.look(OBSTACLES[result.obstacle], failed[0][1].message if failed else "", row)
+        if result.obstacle in FAILURE_HEADINGS:
+            self.look(FAILURE_HEADINGS[result.obstacle], failed[0][1].message if failed else "", row)
         if near := next((case for _, case in failed if case.mistake == NEAR_NAME), None):
             self.look("Nearly the right name", near.message.rpartition("\n")[2], row)
         if slow := next(

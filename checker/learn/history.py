@@ -26,7 +26,7 @@ SETS_ANY_NAME = re.compile(r"run_line_magic\('(run|pylab)'|get_ipython\(\)\.capt
 
 
 @dataclass
-class Cell:
+class ExecutedCell:
     number: int
     code: str
     statements: list[ast.stmt]
@@ -43,7 +43,7 @@ class Cell:
 
 def from_history(history: Mapping[int, str], failed_at: Mapping[int, int], folder: Path) -> Submission:
     """`history` has each cell's text by its execution count, and `failed_at` the line at which one raised."""
-    ran: list[Cell] = []
+    ran: list[ExecutedCell] = []
     for number, text in history.items():
         if RESETS.search(text):
             ran.clear()
@@ -57,37 +57,37 @@ def from_history(history: Mapping[int, str], failed_at: Mapping[int, int], folde
     )
 
 
-def _as_far_as_it_ran(number: int, text: str, failed_at: int | None) -> Cell | None:
+def _as_far_as_it_ran(number: int, text: str, failed_at: int | None) -> ExecutedCell | None:
     tree = parse(as_python(text + "\n"))
     statements = tree.body if tree else []
     if failed_at:
         statements = [part for part in statements if (part.end_lineno or 0) < failed_at]
         text = "\n".join(text.split("\n")[: statements[-1].end_lineno if statements else 0])
-    return Cell(number, text.removesuffix("\n") + "\n", statements) if statements else None
+    return ExecutedCell(number, text.removesuffix("\n") + "\n", statements) if statements else None
 
 
-def _in_use(cells: list[Cell]) -> list[Cell]:
-    kept: list[Cell] = []
+def _in_use(cells: list[ExecutedCell]) -> list[ExecutedCell]:
+    kept: list[ExecutedCell] = []
     needed: set[str] = set()  # names that the kept cells read before they set them
     replaced: set[str] = set()
     for cell in reversed(cells):
-        last_word = cell.sets - replaced or "*" in cell.sets
-        if last_word or needed & (cell.sets | _changed(cell)) or not (cell.sets or cell.reads & replaced):
+        is_latest = cell.sets - replaced or "*" in cell.sets
+        if is_latest or needed & (cell.sets | _changed(cell)) or not (cell.sets or cell.reads & replaced):
             kept.append(cell)
             needed = needed - cell.sets | cell.reads
             replaced |= cell.sets
     return kept[::-1]
 
 
-def _newest_definitions_first(cells: list[Cell]) -> list[Cell]:
+def _newest_definitions_first(cells: list[ExecutedCell]) -> list[ExecutedCell]:
     """A class that was fixed after the program last ran goes before the program, as it does in the notebook."""
-    ordered: list[Cell] = []
+    ordered: list[ExecutedCell] = []
     for cell in cells:
         ordered.insert(_place(cell, ordered), cell)
     return ordered
 
 
-def _place(cell: Cell, earlier: list[Cell]) -> int:
+def _place(cell: ExecutedCell, earlier: list[ExecutedCell]) -> int:
     """Just after the version that it replaces, and after the first cell to set each name that it reads."""
 
     def setting(names: set[str]) -> list[int]:
@@ -109,7 +109,7 @@ def _names_read(node: ast.AST) -> set[str]:
     return read | {target.id for target in updated if isinstance(target, ast.Name)}
 
 
-def _changed(cell: Cell) -> set[str]:
+def _changed(cell: ExecutedCell) -> set[str]:
     """What a cell may have altered in place, as `model.fit(X, y)` and `X["a"] = 1` do."""
     acting = [part for part in cell.statements if not isinstance(part, DEFINITIONS)]
     nodes = [node for statement in acting for node in ast.walk(statement)]

@@ -19,7 +19,7 @@ class Learner:
 
     @property
     def progress(self) -> Progress:
-        """Read anew each time, for another terminal may have changed it."""
+        """Read again each time, for another terminal may have changed it."""
         return self.workspace.read() if self.workspace else self._unsaved
 
     @contextmanager

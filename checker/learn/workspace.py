@@ -46,7 +46,7 @@ class Workspace:
             raise UsageError(f"{self.file} cannot be read: {error.strerror}.") from None
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise Damaged(
-                f"{self.file} is damaged: {error}.\nMend it, or set it aside with `check start` in that "
+                f"{self.file} is damaged: {error}.\nFix it, or set it aside with `check start` in that "
                 "workspace, and then earn your stages again with `check all`."
             ) from None
 

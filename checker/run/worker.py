@@ -152,11 +152,11 @@ class Worker:
             if kind := meter.excess(seconds):
                 if kind != "died":
                     process.abort(self.process.pid)
-                last_words = None
+                final_reply = None
                 with contextlib.suppress(queue.Empty):
-                    last_words = self.inbox.get(timeout=0.5)
+                    final_reply = self.inbox.get(timeout=0.5)
                 if kind == "died":
-                    return last_words  # it may have replied just before it died
+                    return final_reply  # it may have replied just before it died
                 return self._ended(kind)
 
     def _died(self) -> Failure:

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from checker.model.newer_syntax import with_version
 from checker.submission.magics import as_python
-from checker.submission.model import Line
+from checker.submission.model import TypedLine
 from checker.submission.notebook import Cell
 from checker.submission.syntax import parse, syntax_error
 
@@ -17,7 +17,7 @@ DEFINED = re.compile(r"^(?:(?:class|def) +(\w+)|(?:from [\w.]+ )?import (.*)|([\
 
 class Joined(Struct):
     code: list[str] = field(default_factory=list)
-    typed: list[Line] = field(default_factory=list)
+    typed: list[TypedLine] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
     shown: list[int] = field(default_factory=list)
 
@@ -47,7 +47,7 @@ def join(cells: list[Cell], show_all: bool = False) -> Joined:
         joined.code += code
         for at in range(len(code)):
             number = cell.line if cell.packed else cell.line + at
-            joined.typed.append(Line(cell.number, number, "".join(typed[at : at + 1])))
+            joined.typed.append(TypedLine(cell.number, number, "".join(typed[at : at + 1])))
     return joined
 
 

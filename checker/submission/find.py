@@ -35,8 +35,8 @@ def read_submission(path: Path, course: Course, trusted: bool = True) -> Submiss
         if is_code(name) and not path.is_dir():
             return _with_script(name, name, read_with_neighbours(path, private=answers))
         files = read_item(as_text(name), on_disk(real, answers))
-    except (Failed, Fault) as refusal:
-        return refused(name, str(refusal))
+    except (Failed, Fault) as failure:
+        return refused(name, str(failure))
     return from_files(name, files, course)
 
 

@@ -122,8 +122,8 @@ def with_zips_opened(found: Items, stack: ExitStack) -> tuple[Items, dict[str, s
             place += "_"
         try:
             held = walk(folder.items(), f"{place}/")
-        except Failed as refusal:
-            closed[name] = f"cannot be used: {refusal}"
+        except Failed as failure:
+            closed[name] = f"cannot be used: {failure}"
             continue
         if any(map(is_code, held)):
             opened |= {place: folder} | held

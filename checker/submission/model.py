@@ -18,7 +18,7 @@ class Place(Struct, frozen=True):
         return f"{self.file}, cell {self.cell}, line {self.line}" if self.cell else f"{self.file}:{self.line}"
 
 
-class Line(Struct):
+class TypedLine(Struct):
     """A line of a notebook or an export, as the learner typed it."""
 
     cell: int | None
@@ -31,7 +31,7 @@ class Submission(Struct):
     script: str = ""  # a key of `files`; a notebook is there as the Python of its cells
     files: dict[str, bytes] = field(default_factory=dict)
     cells: list[int] = field(default_factory=list)  # the first line of each; none in a plain script
-    typed: dict[str, list[Line]] = field(default_factory=dict)  # for each line of a notebook's Python
+    typed: dict[str, list[TypedLine]] = field(default_factory=dict)  # for each line of a notebook's Python
     shown: list[int] = field(default_factory=list)  # first lines of expressions that a notebook displays
     failure: Failure | None = None  # why none of it can be run
     left_out: dict[str, str] = field(default_factory=dict)  # files that were not copied, and why

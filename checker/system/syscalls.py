@@ -58,7 +58,7 @@ _SET_SECCOMP, _MODE_FILTER, _SET_NAME, _GET_NAME = 22, 2, 15, 16
 _NEW_NAMESPACE, _CLONE_FILES, _CLONE_PARENT, _CLONE_THREAD = 0x7E02_0000, 0x400, 0x8000, 0x10000
 
 
-class _Program(ctypes.Structure):
+class _SockFprog(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
@@ -113,7 +113,7 @@ def load_for_this_process(compiled: bytes) -> None:
 
 
 def load(compiled: bytes) -> None:
-    program = _Program(len(compiled) // 8, compiled)
+    program = _SockFprog(len(compiled) // 8, compiled)
     prctl(_SET_SECCOMP, _MODE_FILTER, ctypes.addressof(program))
 
 

@@ -26,7 +26,7 @@ class Calls:
     def top_level(self, name: str) -> Any:
         target = self.names.lookup(name)
         if not callable(target):
-            return _copy(target)
+            return copy_data(target)
 
         def make(*args: Any, **options: Any) -> Instance:
             self.objects += 1
@@ -64,13 +64,13 @@ class Calls:
             call = _in_form(form, Method(call, method.owner, method.settings))
         result = call(*args, **options)
         step.gave = result is not None and result is not method.owner
-        return _copy(result)
+        return copy_data(result)
 
     def invoke(self, name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         # Copies, so that code that changes its arguments cannot spoil the next call.
-        given = _copy(args)
+        given = copy_data(args)
         try:
-            result = target(*given, **_copy(options))
+            result = target(*given, **copy_data(options))
         except TypeError:
             _require_signature(name, target, args, options)
             raise
@@ -79,7 +79,7 @@ class Calls:
         return result
 
 
-class Code:
+class TopLevel:
     """The submission's top-level names."""
 
     def __init__(self, calls: Calls) -> None:
@@ -127,7 +127,7 @@ class Instance:
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._calls.record(Step(f"{self._kind}.{name}", f"model.{name} = {brief(value)}", self._number))
-        setattr(self._real, name, _copy(value))
+        setattr(self._real, name, copy_data(value))
 
 
 def _in_form(form: Form, method: Method) -> Callable[..., Any]:
@@ -135,18 +135,18 @@ def _in_form(form: Form, method: Method) -> Callable[..., Any]:
 
 
 def _arguments(args: tuple[Any, ...], options: dict[str, Any]) -> str:
-    args, options = _copy(args), _copy(options)  # to describe a wrapper would count as a call on it
+    args, options = copy_data(args), copy_data(options)  # to describe a wrapper would count as a call on it
     return ", ".join([*map(brief, args), *(f"{name}={brief(value)}" for name, value in options.items())])
 
 
-def _copy(value: Any) -> Any:
+def copy_data(value: Any) -> Any:
     """Copy data, and take the learner's objects out of their wrappers."""
     if isinstance(value, Instance):
         return value._real
     if type(value) in (list, tuple):
-        return type(value)(map(_copy, value))
+        return type(value)(map(copy_data, value))
     if type(value) is dict:
-        return {key: _copy(item) for key, item in value.items()}
+        return {key: copy_data(item) for key, item in value.items()}
     return value.copy() if is_array(value) else value
 
 

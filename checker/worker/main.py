@@ -21,7 +21,7 @@ from checker.model.errors import Fault
 from checker.model.failure import Failed, Failure
 from checker.system import process
 from checker.worker import pictures, uniform
-from checker.worker.calls import Calls, Code
+from checker.worker.calls import Calls, TopLevel
 from checker.worker.clock import Clock
 from checker.worker.failures import describe
 from checker.worker.messages import Answer, Ask, Job, Loaded, Ready, receive, send
@@ -43,7 +43,7 @@ def work(
     try:
         job = msgspec.json.decode(receive(requests) or b"", type=Job)
         try:
-            worker = _Worker(job, course, confine)
+            worker = _ThisProcess(job, course, confine)
         except Exception as error:
             send(
                 replies,
@@ -60,7 +60,7 @@ def work(
         _leave(0)
 
 
-class _Worker:
+class _ThisProcess:
     def __init__(self, job: Job, course: Path, confine: Callable[[Path], None] | None) -> None:
         self.job = job
         self.pid = os.getpid()
@@ -121,7 +121,7 @@ class _Worker:
         tracer = Tracer(self.root, MAX_TRACED_LINES)
         try:
             with self.clock.limit(ask.seconds), tracer.following() if ask.trace else contextlib.nullcontext():
-                answer.value = plain(case.ask(Code(calls), *tables))
+                answer.value = plain(case.ask(TopLevel(calls), *tables))
         except BaseException as error:
             answer.failure = describe(error, self.root)
         answer.trace = tracer.trace() if ask.trace else None

@@ -38,7 +38,7 @@ def install(scratch: Path) -> None:
         pools.install(scratch)
 
 
-def _refusal(reason: str) -> Callable[..., NoReturn]:
+def _forbidden(reason: str) -> Callable[..., NoReturn]:
     def refuse(*args: Any, **options: Any) -> NoReturn:
         raise PermissionError(errno.EPERM, reason)
 
@@ -52,12 +52,12 @@ def _adjust_files(module: Any) -> None:
         if times is None and not options.get("ns"):
             set_times(path, **options)  # Path.touch makes the file when this fails
 
-    module.link = module.symlink = _refusal("Links cannot be made during a check")
+    module.link = module.symlink = _forbidden("Links cannot be made during a check")
     module.chmod, module.utime = lambda *args, **options: None, only_touch
 
 
 def _refuse_network(socket: Any) -> None:
-    refuse = _refusal("There is no network during a check. Keep the data in a file beside your code")
+    refuse = _forbidden("There is no network during a check. Keep the data in a file beside your code")
     socket.getaddrinfo = socket.gethostbyname = refuse
     if sys.platform != "win32":  # where asyncio connects to itself
         socket.socket.connect = socket.socket.connect_ex = socket.socket.bind = socket.socket.sendto = refuse

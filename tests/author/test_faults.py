@@ -1,4 +1,4 @@
-"""`verify` finds each kind of fault, all in one run, and says where it is and how to mend it."""
+"""`verify` finds each kind of fault, all in one run, and says where it is and how to fix it."""
 
 import json
 

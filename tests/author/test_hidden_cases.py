@@ -115,7 +115,7 @@ def lines(files):
 
 
 def reference_lines(course):
-    """Those that compute something. Imports, signatures and the likes of `return x` are common to all code."""
+    """Those that compute something. Imports, signatures and lines such as `return x` are common to all code."""
     found = set()
     for path in course.glob("solution/*.py"):
         text = path.read_text(encoding="utf-8")

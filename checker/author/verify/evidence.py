@@ -99,5 +99,5 @@ def _require(piece: Evidence, values: list[Any]) -> None:
             f"{where(piece.pair)}: the reference disagrees with its evidence: {piece.source}\n"
             f"    reference{place(found)}  {brief(found.got)}\n"
             f"    evidence{place(found)}   {brief(found.expected)}  (allowed: ±{piece.within:g})\n"
-            "Mend whichever is wrong."
+            "Fix whichever is wrong."
         )

@@ -104,7 +104,7 @@ def _forms_that_pass(session: Session, fixtures: Fixtures, attempts: list[Attemp
     variants = fixtures.expected.variants
     failed = [attempt for attempt in attempts if not any(map(attempt.right, variants))]
     for method, forms in fixtures.expected.forms.items():
-        # A form cannot mend a case that never reaches its method.
+        # A form cannot fix a case that never reaches its method.
         if not failed or not all(method in attempt.touched for attempt in failed):
             continue
         cases = [attempt.case for attempt in failed]

@@ -89,7 +89,7 @@ def _right(
             fix = (
                 "Draw tables that keep clear of ties and of unstable fits."
                 if redrawn
-                else "Mend the solution or, if it is right, the case."
+                else "Fix the solution or, if it is right, the case."
             )
             why = [f"    {line}" for line in case.message.splitlines() if line]
             faults.append("\n".join([f"{path} fails '{case.name}' in {where}.", *why, fix]))

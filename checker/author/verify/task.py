@@ -45,7 +45,7 @@ def verify_quoted_answers(answers: StageAnswers, section: Section) -> None:
                 )
             elif not any(agree(text, repr(cases[name].answer(variant))) for variant in answers.ways):
                 right = next(case for case in answers.fixtures[0].expected.cases if case.id == name).expected
-                section.faults.append(f"{at}: the answer to {name} is {right!r}. Mend whichever is wrong.")
+                section.faults.append(f"{at}: the answer to {name} is {right!r}. Fix whichever is wrong.")
 
 
 def verify_examples(course: Course, stage: Stage, section: Section) -> None:
@@ -71,7 +71,7 @@ def verify_examples(course: Course, stage: Stage, section: Section) -> None:
                     f"    >>> {example.source.strip()}\n"
                     f"    task       {' '.join(example.want.split()) or '(nothing)'}\n"
                     f"    reference  {' '.join(got.split())[:300] or '(nothing)'}\n"
-                    "Mend whichever is wrong."
+                    "Fix whichever is wrong."
                 )
     section.count(len(fences), "example")
 

@@ -8,7 +8,7 @@ from checker.course.fixtures import CaseFixture
 from checker.judge.score.compare import (
     CUT_SHORT,
     Difference,
-    Path,
+    KeyPath,
     Printed,
     difference,
     is_number,
@@ -117,7 +117,7 @@ def pattern(case: CaseFixture, expected: Any, got: Any) -> str | None:
     return "The values are right, but in another order." if in_order and not holds(wanted) else None
 
 
-def _steps_behind(path: Path, expected: Any, steps: list[Step]) -> tuple[list[Step], int]:
+def _steps_behind(path: KeyPath, expected: Any, steps: list[Step]) -> tuple[list[Step], int]:
     """If the answer has one item for each call that gave a value, only that item's call matters."""
     giving = [at for at, step in enumerate(steps) if step.gave]
     if path and len(giving) == len(expected) > 1:
@@ -126,7 +126,7 @@ def _steps_behind(path: Path, expected: Any, steps: list[Step]) -> tuple[list[St
     return steps, 0
 
 
-def _at(expected: Any, got: Any, path: Path) -> tuple[Any, Any]:
+def _at(expected: Any, got: Any, path: KeyPath) -> tuple[Any, Any]:
     for key in path:
         expected, got = expected[key], unwrapped(expected, got)[key]
     return expected, unwrapped(expected, got)

@@ -15,7 +15,7 @@ SAMPLE = 24
 # Stands for a list that was printed with dots in place of its middle.
 CUT_SHORT = "<cut short with ...>"
 
-Path = tuple[int | str, ...]
+KeyPath = tuple[int | str, ...]
 
 
 class Printed(float):
@@ -28,7 +28,7 @@ class Printed(float):
 class Difference:
     """The first place at which two values part."""
 
-    path: Path
+    path: KeyPath
     expected: Any
     got: Any
     allowed: float | None = None  # if both are numbers
@@ -38,7 +38,7 @@ def is_number(value: Any) -> bool:
     return isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**63)
 
 
-def allowance(case: CaseFixture, expected: float, got: float, path: Path) -> float:
+def allowance(case: CaseFixture, expected: float, got: float, path: KeyPath) -> float:
     if case.within is not None:
         return case.within
     rounding = 0.5 * 10.0**-case.digits
@@ -51,7 +51,7 @@ def allowance(case: CaseFixture, expected: float, got: float, path: Path) -> flo
     return allowed
 
 
-def difference(case: CaseFixture, expected: Any, got: Any, path: Path = ()) -> Difference | None:
+def difference(case: CaseFixture, expected: Any, got: Any, path: KeyPath = ()) -> Difference | None:
     got = unwrapped(expected, got)
     if is_number(expected) and is_number(got):
         allowed = allowance(case, expected, got, path)
@@ -66,7 +66,7 @@ def difference(case: CaseFixture, expected: Any, got: Any, path: Path = ()) -> D
     return None
 
 
-def closeness(case: CaseFixture, expected: Any, got: Any, path: Path = ()) -> float:
+def closeness(case: CaseFixture, expected: Any, got: Any, path: KeyPath = ()) -> float:
     """The largest error as a multiple of what is allowed: at most 1 is right, and infinity is another shape."""
     got = unwrapped(expected, got)
     if is_number(expected) and is_number(got):
