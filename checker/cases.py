@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partialmethod
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, overload
 
 Function = Callable[..., Any]
@@ -146,7 +146,7 @@ def running_methods() -> Iterator[tuple[object, str]]:
             for name, member in vars(kind).items():
                 # A method is written in the class, perhaps under a decorator, or is assigned to it.
                 function = member.func if isinstance(member, partialmethod) else member
-                assigned = inspect.isfunction(function) and _code_of(function) is code
+                assigned = inspect.isfunction(function) and compiled_code(function) is code
                 if assigned or code.co_qualname == f"{kind.__qualname__}.{name}":
                     yield owner, name
 
@@ -159,5 +159,5 @@ def _learners_frames() -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def _code_of(function: Function) -> object:
+def compiled_code(function: Function) -> CodeType | None:
     return getattr(inspect.unwrap(function), "__code__", None)

@@ -40,8 +40,7 @@ class StageAnswers:
         self.ways = combinations(variants)
         # The visible cases, then any hidden ones. Here the answers are not yet rounded.
         self.exact = [draft(course, stage, part.hidden, seed) for part in Fixtures(stage).parts]
-        case = self.exact[0].program
-        self.sources = reference_sources(course, case.program.script if case and case.program else None)
+        self.sources = reference_sources(course, self.exact[0].script)
         self.outdated = outdated(self.sources, [*variants, *self.mistakes])
         if any(variant.declared in self.outdated for variant in variants):
             raise Fault("\n".join(self.outdated.values()))

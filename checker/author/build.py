@@ -16,8 +16,9 @@ from checker.author.runner import AuthorRunner
 from checker.course import tables
 from checker.course.fixtures import FORMAT, Fixtures, Mistakes
 from checker.course.layout import Stage
-from checker.course.settings import read_text, require_format
+from checker.course.settings import read_text
 from checker.model.errors import Fault
+from checker.model.versions import decode_json
 
 
 class _Seed(Struct):
@@ -31,11 +32,9 @@ def seed_of(stage: Stage) -> int:
     """Every build writes this file, so its format is that of the whole folder."""
     path = stage.fixtures / "seed.json"
     try:
-        saved = msgspec.json.decode(read_text(path), type=_Seed) if path.exists() else _Seed(FORMAT)
+        return decode_json(path, read_text(path), _Seed, FORMAT).seed if path.exists() else 0
     except msgspec.DecodeError as error:
         raise Fault(f"{path} is damaged: {error}. Delete it, and run: check author build") from None
-    require_format(path, saved.format, FORMAT)
-    return saved.seed
 
 
 def build(runner: AuthorRunner, stage: Stage, seed: int | None = None) -> dict[Path, list[str]]:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from checker.author.copies import copy_of
 from checker.author.needs import imported_modules
-from checker.author.wheel import files_under, mode, requirements, wheel, zipped
+from checker.author.wheel import mode, requirements, wheel, zipped
 from checker.author.writing import write_new
 from checker.course.layout import Course
 from checker.model.errors import UsageError
 from checker.submission.syntax import parse
+from checker.system.disk import files_under
 
 Files = dict[str, bytes]
 

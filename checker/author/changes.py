@@ -4,7 +4,6 @@ import ast
 import inspect
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from checker.author.solutions import import_mistakes, where
@@ -18,18 +17,21 @@ from checker.worker.statements import names_set
 OPTIONS = ("inside", "look_for", "shown_by", "lacks")
 
 
-@dataclass
 class Alteration:
     """A mistake or a variant."""
 
-    declared: type
-    slug: str
-    says: str
-    inside: str | None
-    in_program: bool
-    look_for: str | None
-    shown_by: str | None
-    lacks: str | None
+    def __init__(self, declared: type) -> None:
+        methods = [name for name, value in vars(declared).items() if inspect.isroutine(value)]
+        self.declared = declared
+        self.slug = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", declared.__name__).lower()
+        self.says = " ".join((declared.__doc__ or "").split())
+        self.inside: str | None = getattr(declared, "inside", None) or next(iter(methods), None)
+        self.in_program = issubclass(declared, Edit) and declared.in_program
+        self.look_for: str | None = getattr(declared, "look_for", None)
+        self.shown_by: str | None = getattr(declared, "shown_by", None)
+        self.lacks: str | None = getattr(declared, "lacks", None)
+        if problem := self._problem():
+            raise Fault(f"{self.where}: {problem}")
 
     @property
     def where(self) -> str:
@@ -44,6 +46,25 @@ class Alteration:
                 return sources | {name: changed}
         return None
 
+    def _problem(self) -> str | None:
+        kind = self.declared
+        if not self.says:
+            return f"give {kind.__name__} a docstring: the sentence that a tutor would say."
+        if issubclass(kind, Change) and not (hasattr(kind, "old") and hasattr(kind, "new")):
+            return f"{kind.__name__} needs `old` and `new`: the words to replace, and with what."
+        if issubclass(kind, Change) and len(as_tuple(kind.old)) != len(as_tuple(kind.new)):
+            return "`old` and `new` must have the same number of parts."
+        # Each is written to the fixture as it is.
+        for option in OPTIONS:
+            if not isinstance(getattr(self, option), str | None):
+                return f"{option} must be a string."
+        try:
+            re.compile(self.look_for or "")
+            re.compile(self.lacks or "")
+        except re.error as error:
+            return f"{error.pattern!r} is not a valid pattern: {error}"
+        return None
+
 
 def read_changes(course: Course, stage: Stage) -> tuple[list[Alteration], list[Alteration]]:
     """The stage's mistakes and its variants, those that `mistakes.py` imports included."""
@@ -52,8 +73,8 @@ def read_changes(course: Course, stage: Stage) -> tuple[list[Alteration], list[A
     module = import_mistakes(course, stage)
     classes = [value for value in vars(module).values() if isinstance(value, type)]
     declared = [kind for kind in classes if kind.__module__.startswith("stages.") and kind.__name__[0] != "_"]
-    mistakes = [_alteration(kind) for kind in declared if not issubclass(kind, Variant)]
-    return mistakes, [_alteration(kind) for kind in declared if issubclass(kind, Variant)]
+    mistakes = [Alteration(kind) for kind in declared if not issubclass(kind, Variant)]
+    return mistakes, [Alteration(kind) for kind in declared if issubclass(kind, Variant)]
 
 
 def altered(
@@ -68,63 +89,25 @@ def altered(
     return sources
 
 
-def _alteration(kind: type) -> Alteration:
-    methods = [name for name, value in vars(kind).items() if inspect.isroutine(value)]
-    alteration = Alteration(
-        declared=kind,
-        slug=re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", kind.__name__).lower(),
-        says=" ".join((kind.__doc__ or "").split()),
-        inside=getattr(kind, "inside", None) or next(iter(methods), None),
-        in_program=issubclass(kind, Edit) and kind.in_program,
-        look_for=getattr(kind, "look_for", None),
-        shown_by=getattr(kind, "shown_by", None),
-        lacks=getattr(kind, "lacks", None),
-    )
-    if not alteration.says:
-        raise Fault(
-            f"{alteration.where}: give {kind.__name__} a docstring: the sentence that a tutor would say."
-        )
-    if issubclass(kind, Change) and not (hasattr(kind, "old") and hasattr(kind, "new")):
-        raise Fault(
-            f"{alteration.where}: {kind.__name__} needs `old` and `new`: the words to replace, and with what."
-        )
-    if issubclass(kind, Change) and len(as_tuple(kind.old)) != len(as_tuple(kind.new)):
-        raise Fault(f"{alteration.where}: `old` and `new` must have the same number of parts.")
-    # Each is written to the fixture as it is.
-    for option in OPTIONS:
-        if not isinstance(getattr(alteration, option), str | None):
-            raise Fault(f"{alteration.where}: {option} must be a string.")
-    try:
-        re.compile(alteration.look_for or "")
-        re.compile(alteration.lacks or "")
-    except re.error as error:
-        raise Fault(f"{alteration.where}: {error.pattern!r} is not a valid pattern: {error}") from None
-    return alteration
-
-
 def as_tuple(words: str | tuple[str, ...]) -> tuple[str, ...]:
     return (words,) if isinstance(words, str) else words
 
 
 def _edited(text: str, change: type[Change]) -> str | None:
-    lines = text.splitlines(keepends=True)
-    span = span_of(text, change.inside) if change.inside else slice(None)
-    if span is None:
+    if not (parts := split_at(text, change.inside)):
         return None
-    part = "".join(lines[span])
+    before, part, after = parts
     for old, new in zip(as_tuple(change.old), as_tuple(change.new), strict=True):
         if old not in part:
             return None
         part = part.replace(old, new)
-    lines[span] = [part]
-    return "".join(lines)
+    return before + part + after
 
 
 def _overridden(text: str, mistake: type) -> str | None:
     """Define the subclass just after its base, and give it the base's name."""
     base = base_of(mistake)
-    span = span_of(text, base.__name__)
-    if span is None:
+    if not (parts := split_at(text, base.__name__)):
         return None
     module = read_text(Path(inspect.getfile(mistake)))
     chain = {kind.__name__ for kind in mistake.__mro__}
@@ -137,9 +120,8 @@ def _overridden(text: str, mistake: type) -> str | None:
             else not _imports_course(node, base.__module__)
         )
     ]
-    lines = text.splitlines(keepends=True)
-    lines.insert(span.stop, "\n".join(["", *carried, f"{base.__name__} = {mistake.__name__}", ""]))
-    return "".join(lines)
+    before, definition, after = parts
+    return "\n".join([before + definition, *carried, f"{base.__name__} = {mistake.__name__}", after])
 
 
 def _without_options(node: ast.stmt) -> ast.stmt:
@@ -162,12 +144,15 @@ def _imports_course(node: ast.stmt, reference: str) -> bool:
     return (node.module or "stages").partition(".")[0] in ("stages", "checker", "__future__", reference)
 
 
-def span_of(text: str, name: str) -> slice | None:
-    """The lines of the first function, method or class of this name."""
+def split_at(text: str, name: str | None) -> tuple[str, str, str] | None:
+    """The text before, of and after the first function, method or class of this name. No name means all of it."""
+    if not name:
+        return "", text, ""
     for node in tree_of(text).body:
         members = node.body if isinstance(node, ast.ClassDef) else []
         for part in (node, *members):
             own = getattr(part, "name", None)
             if own and name in (own, f"{getattr(node, 'name', '')}.{own}"):
-                return slice(part.lineno - 1, part.end_lineno)
+                lines, start, end = text.splitlines(keepends=True), part.lineno - 1, part.end_lineno
+                return "".join(lines[:start]), "".join(lines[start:end]), "".join(lines[end:])
     return None

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from checker.author.needs import needed_by
-from checker.author.wheel import files_under
 from checker.author.writing import write_new
 from checker.course.fixtures import RULES, Fixtures
 from checker.course.layout import AUTHOR_ONLY, SETTINGS, Course, Stage
 from checker.course.settings import read_text
 from checker.course.tables import file_name
 from checker.model.errors import Fault, UsageError
+from checker.system.disk import files_under
 
 
 def export_student(course: Course, out: Path) -> None:
@@ -53,10 +53,7 @@ def _parts(stage: Stage, hidden: bool) -> list[Fixtures]:
 
 def _needed(course: Course, hidden: bool) -> set[str]:
     paths = [course.root / SETTINGS, *(course.starter / name for name in files_under(course.starter))]
-    paths += [
-        path for pattern in course.settings.examples for path in course.root.glob(f"fixtures/{pattern}")
-    ]
-    paths = [path for path in paths if not _of_hidden(_name(course, path))]
+    paths += [path for path in course.examples() if not _of_hidden(_name(course, path))]
     modules = [RULES]
     for stage in course.stages:
         pages = [path for path in (stage.folder / "task.md", stage.folder / "hints.md") if path.exists()]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer
 from checker.course.tables import file_name
 from checker.judge.score.compare import Difference, difference
+from checker.worker.plain import brief
 
 # A file of the fixtures, and how it differs.
 FileDifference = tuple[str, str]
@@ -107,11 +108,6 @@ def _was(found: Difference, digits: int = 6) -> str:
 
 def place(found: Difference) -> str:
     return "".join(f"[{key!r}]" for key in found.path)
-
-
-def brief(value: Any, digits: int = 12) -> str:
-    text = repr(round(value, digits) if isinstance(value, float) else value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
 
 
 def shortened(lines: list[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """Find the cases that code which does nothing would pass."""
 
 import ast
-import re
 
 from checker.course.layout import Course, Stage
 from checker.judge.score.attempt import Attempt
@@ -12,7 +11,7 @@ CONSTRUCTORS = {"__init__", "__new__", "__post_init__"}
 
 def emptied(sources: dict[str, str], stage: Stage) -> dict[str, str] | None:
     """The reference, with no body in the functions that the stage's task asks for. None if it asks for none."""
-    names = _functions(stage) - CONSTRUCTORS
+    names = stage.functions - CONSTRUCTORS
     changed = {}
     for file, text in sources.items():
         tree = parse(text) or ast.Module([], [])
@@ -25,9 +24,5 @@ def emptied(sources: dict[str, str], stage: Stage) -> dict[str, str] | None:
 
 def may_test_a_setting(course: Course, stage: Stage, attempt: Attempt) -> bool:
     """A task can ask for work in an earlier stage's method just by giving the constructor a new setting."""
-    own, called = _functions(stage), (attempt.touched & course.interface()) - CONSTRUCTORS
+    own, called = stage.functions, (attempt.touched & course.interface()) - CONSTRUCTORS
     return bool(own & CONSTRUCTORS and called and not called & own)
-
-
-def _functions(stage: Stage) -> set[str]:
-    return set(re.findall(r"def (\w+)", stage.stubs))

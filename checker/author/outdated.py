@@ -6,7 +6,7 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator
 
-from checker.author.changes import Alteration, as_tuple, base_of, read_changes, span_of
+from checker.author.changes import Alteration, as_tuple, base_of, read_changes, split_at
 from checker.author.solutions import reference_sources
 from checker.course.layout import Course, Stage
 from checker.mistakes import Change
@@ -58,10 +58,7 @@ def _missing(
 def _misfit(change: Alteration, sources: dict[str, str]) -> str:
     if not issubclass(change.declared, Change):
         return f"the class {base_of(change.declared).__name__}"
-    spans = {
-        text: span_of(text, change.inside) if change.inside else slice(None) for text in sources.values()
-    }
-    parts = ["".join(text.splitlines(keepends=True)[span]) for text, span in spans.items() if span]
+    parts = [found[1] for text in sources.values() if (found := split_at(text, change.inside))]
     if not parts:
         return str(change.inside)
     olds = as_tuple(change.declared.old)

@@ -110,7 +110,7 @@ def _draw(course: Course, fixtures: Fixtures, module: ModuleType, name: str, see
     # Each table has a stream of its own, so that adding one changes no other.
     label = f"{fixtures.stage.slug} {fixtures.module} {name}"
     # The seed can be worked out from the visible tables, so a hidden one also depends on hidden.py's text.
-    stream = zlib.crc32((label + fixtures.source_digest * fixtures.hidden).encode())
+    stream = zlib.crc32((label + fixtures.source_digest if fixtures.hidden else label).encode())
     try:
         frame = pd.DataFrame(table.draw(np.random.default_rng([seed, stream])))
     except Exception as error:

@@ -12,6 +12,7 @@ from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import ABSOLUTE_DRIFT, difference, leaves
 from checker.model.failure import OUT_OF_TIME
 from checker.submission.syntax import parse
+from checker.worker.statements import names_in
 
 AskCases = Callable[[dict[str, str], list[CaseFixture]], list[Attempt]]
 
@@ -88,7 +89,7 @@ class _Disturb(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         self.generic_visit(node)
         names = [each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg) and each.arg != "self"]
-        own = [name for name in names if any(getattr(each, "id", "") == name for each in ast.walk(node))]
+        own = [name for name in names if name in names_in(node)]
         at = 0 if ast.get_docstring(node) is None else 1
         node.body[at:at] = [
             ast.Assign([ast.Name(name, ast.Store())], _passed(ast.Name(name, ast.Load()))) for name in own

@@ -42,10 +42,7 @@ def as_submission(course: Course, sources: dict[str, str]) -> Submission:
 
 
 def reference_for(course: Course, stage: Stage) -> Submission:
-    case = Fixtures(stage).program
-    return as_submission(
-        course, reference_sources(course, case.program.script if case and case.program else None)
-    )
+    return as_submission(course, reference_sources(course, Fixtures(stage).script))
 
 
 def import_mistakes(course: Course, stage: Stage) -> ModuleType:

@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import checker
+from checker.system.disk import files_under
 
 # Bundles run on Linux, wherever they are made.
 LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "extra": ""}
@@ -59,14 +60,6 @@ def wheel() -> tuple[str, bytes]:
     record = "".join(f"{name},sha256={_digest(content)},{len(content)}\n" for name, content in files.items())
     files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
     return f"stagecheck-{version}-py3-none-any.whl", zipped(files)
-
-
-def files_under(folder: Path) -> dict[str, bytes]:
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("[!.]*"))
-        if path.is_file() and path.suffix != ".pyc"
-    }
 
 
 def zipped(files: dict[str, bytes]) -> bytes:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from checker.model.errors import Fault, UsageError
+from checker.system.disk import write_files
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -33,8 +34,6 @@ def write_new(folder: Path, files: dict[str, bytes]) -> None:
         if (folder / name).exists():
             raise UsageError(f"{folder / name} exists already. Remove it, or name another place.")
     try:
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        write_files(folder, files)
     except OSError as error:
         raise UsageError(f"{error.filename} cannot be written: {error.strerror}.") from None

@@ -69,7 +69,7 @@ def build(option: CourseOption, stages: str | None, seed: int | None) -> None:
 def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants: bool) -> None:
     """Look for every fault in the course, or in STAGES, such as 3 or 1-4."""
     from checker.author.verify.course import verify
-    from checker.author.verify.section import counted
+    from checker.render.text import counted
 
     if mutants and stages:
         raise UsageError("One reference serves all the stages, so --mutants takes no STAGES.")
@@ -88,7 +88,8 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
             _say(f"    {note}".replace(f"{course.root}{os.sep}", ""))
         for fault in found:
             _say("\n" + "\n".join(f"    {line}" for line in fault.splitlines()))
-        click.echo("\n" * bool(found), nl=False)
+        if found:
+            click.echo()
         faults += len(found)
     if faults:
         raise Fault(f"The course has {counted(faults, 'fault')}.")

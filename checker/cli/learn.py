@@ -85,7 +85,7 @@ def start(option: CourseOption, folder: Path) -> None:
     course = option.load(here=workspace.root if workspace.file.exists() else None)
     screens = Screens(Learner(course, workspace))
     files = [
-        f"  {name}" + "  (yours, left as it is)" * (not new)
+        f"  {name}" if new else f"  {name}  (yours, left as it is)"
         for name, new in workspace.copy_starter(course).items()
     ]
     quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
@@ -168,7 +168,7 @@ def solution(option: CourseOption, key: str) -> None:
     if not learner.progress.of(stage).earned:
         raise UsageError(
             f"The reference opens once you have passed stage {stage.number}.\nIf you are stuck, try: "
-            f"check hint {stage.number}" + f"\n{NO_WORKSPACE}" * (not learner.workspace)
+            f"check hint {stage.number}" + ("" if learner.workspace else f"\n{NO_WORKSPACE}")
         )
     parts = [
         screens.heading(stage),

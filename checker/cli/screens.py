@@ -64,7 +64,9 @@ class Screens:
 
     def broken(self, stages: list[Stage]) -> str:
         first, others = stages[0], ", ".join(str(stage.number) for stage in stages[1:])
-        also = f" So does stage {others}." if len(stages) == 2 else f" So do stages {others}." * bool(others)
+        also = (
+            f" So does stage {others}." if len(stages) == 2 else f" So do stages {others}." if others else ""
+        )
         lead = self.text.style(
             f"Stage {first.number} passed before, and fails now.{also}", fg="red", bold=True
         )

@@ -11,9 +11,10 @@ import msgspec
 from msgspec import Struct, field
 
 from checker.course.layout import Stage
-from checker.course.settings import read_text, require_format
+from checker.course.settings import read_text
 from checker.course.tables import Columns, TableFixture, file_name, read_table
 from checker.model.errors import Fault
+from checker.model.versions import decode_json
 
 FORMAT = 1
 
@@ -96,10 +97,6 @@ class Mistakes(Struct, kw_only=True):
     mistakes: list[MistakeFixture]
 
 
-class _Versioned(Struct):
-    format: int
-
-
 class Fixtures:
     """The fixtures of a stage's visible cases, or of its hidden ones. Each file is read when first needed."""
 
@@ -135,6 +132,11 @@ class Fixtures:
     @property
     def program(self) -> CaseFixture | None:
         return next((case for case in self.expected.cases if case.program), None)
+
+    @property
+    def script(self) -> str | None:
+        """The file of the reference that gives the program case its answer."""
+        return next((case.program.script for case in self.expected.cases if case.program), None)
 
     @property
     def setup(self) -> tuple[str, ...]:
@@ -190,10 +192,8 @@ class Fixtures:
     def _read(self, path: Path, shape: type[T]) -> T:
         if not path.exists():
             raise Fault(f"{path} is missing. {self._rebuild}")
-        text = read_text(path)
         try:
-            require_format(path, msgspec.json.decode(text, type=_Versioned).format, FORMAT)
-            return msgspec.json.decode(text, type=shape)
+            return decode_json(path, read_text(path), shape, FORMAT)
         except msgspec.DecodeError as error:
             raise Fault(f"{path} is damaged: {error}. {self._rebuild}") from None
 

@@ -1,15 +1,19 @@
 """Where the parts of a course are. Nothing here runs the course's code."""
 
 import glob
+import hashlib
 import re
 import sys
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from checker.course.settings import read_settings, read_text
 from checker.model.errors import Fault, UsageError
 
 SETTINGS = Path("stages", "course.toml")
+# The folders of a course. No submission may read them.
+FOLDERS = ("stages", "solution", "fixtures")
 STAGE_FOLDER = re.compile(r"(\d+)-([a-z0-9][a-z0-9-]*)")
 STUBS = re.compile(r"^```python stubs\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -19,6 +23,14 @@ AUTHOR_ONLY = ("mistakes.py", "evidence.py")
 # A wheel carries the course beside the package; a checkout is the course.
 PACKAGE_PARENT = Path(__file__).resolve().parents[2]
 SHIPPED = (PACKAGE_PARENT, PACKAGE_PARENT / "stagecheck_course")
+
+
+class Definition(NamedTuple):
+    """A class, function or method in a task's stubs."""
+
+    name: str
+    is_class: bool
+    top_level: bool
 
 
 class Stage:
@@ -44,6 +56,16 @@ class Stage:
     def stubs(self) -> str:
         """The signatures that the task asks for."""
         return "\n".join(STUBS.findall(self.task))
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        found = re.findall(r"^([ \t]*)(class|def|async def) (\w+)", self.stubs, re.MULTILINE)
+        return [Definition(name, kind == "class", not indent) for indent, kind, name in found]
+
+    @property
+    def functions(self) -> set[str]:
+        """The names of the functions and methods that the task asks for."""
+        return {each.name for each in self.definitions if not each.is_class}
 
     @property
     def hints(self) -> list[str]:
@@ -88,8 +110,14 @@ class Course:
 
     def interface(self, top_level: bool = False) -> set[str]:
         """The names of the classes, functions and methods that the tasks ask for."""
-        pattern = ("^" if top_level else r"^\s*") + r"(?:class|def) (\w+)"
-        return {name for stage in self.stages for name in re.findall(pattern, stage.stubs, re.MULTILINE)}
+        asked = (each for stage in self.stages for each in stage.definitions)
+        return {each.name for each in asked if each.top_level or not top_level}
+
+    def examples(self) -> list[Path]:
+        """The example files, which every script finds beside it."""
+        return [
+            path for each in self.settings.examples for path in sorted(self.root.glob(f"fixtures/{each}"))
+        ]
 
     def files(self) -> dict[str, bytes]:
         """All that checking needs, and nothing of the reference."""
@@ -110,7 +138,6 @@ class Course:
 
     @cached_property
     def _versions(self) -> dict[str, str]:
-        import hashlib
         from importlib import metadata
 
         digest = hashlib.sha256()

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from checker.model.errors import Fault
+from checker.model.versions import require_format
 
 FORMAT = 1
 
@@ -69,8 +70,3 @@ def read_text(path: Path) -> str:
         raise Fault(f"{path} is not saved as UTF-8. Save it again, with UTF-8 as the encoding.") from None
     except OSError as error:
         raise Fault(f"{path} cannot be read: {error.strerror}.") from None
-
-
-def require_format(path: Path, found: int, known: int) -> None:
-    if found > known:
-        raise Fault(f"{path} is in format {found}, and this stagecheck reads up to {known}. Upgrade it.")

@@ -12,6 +12,7 @@ from msgspec import Struct
 import checker
 from checker.course.layout import Course, load_course
 from checker.model.errors import Fault
+from checker.system.disk import write_files
 
 
 class CourseBundle(Struct):
@@ -29,9 +30,7 @@ class CourseBundle(Struct):
             try:
                 root = Path(tempfile.mkdtemp(prefix="course-", dir=parent))
                 stack.callback(shutil.rmtree, root, ignore_errors=True)
-                for name, content in self.files.items():
-                    (root / name).parent.mkdir(parents=True, exist_ok=True)
-                    (root / name).write_bytes(content)
+                write_files(root, self.files)
             except OSError as error:
                 raise Fault(f"Cannot copy the course to a temporary folder: {error}.") from None
             yield load_course(root)

@@ -19,10 +19,10 @@ class TaskNames:
     """The names that the tasks ask for, up to the last stage that is graded."""
 
     def __init__(self, course: Course, stages: list[Stage]) -> None:
-        stubs = "\n".join(stage.stubs for stage in course.stages if stage.number <= stages[-1].number)
-        asked = re.findall(r"(?m)^( *)(?:def|class) (?!__)(\w+)", stubs)
-        self.top_level = sorted({name for indent, name in asked if not indent})
-        self._all = {name for _, name in asked}
+        earlier = [stage for stage in course.stages if stage.number <= stages[-1].number]
+        asked = [each for stage in earlier for each in stage.definitions if not each.name.startswith("__")]
+        self.top_level = sorted({each.name for each in asked if each.top_level})
+        self._all = {each.name for each in asked}
         either = "|".join(self._all)
         self._defined = re.compile(rf"(?:def|class)\s+({either})\b|({either})\s*=\s*lambda")
 

@@ -2,10 +2,10 @@
 
 import hashlib
 import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from checker.grade.sheets import fold
 from checker.model.errors import UsageError
 from checker.model.result import Result
 from checker.render.html import page
+from checker.system.disk import replacing
 
 # What some file system, or a zip being unpacked, would not take for part of a name.
 UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*\ud800-\udfff]|^\.')
@@ -47,19 +48,16 @@ class Output:
 
     def write(self, path: Path, content: bytes) -> None:
         if not path.exists() or path.read_bytes() != content:
-            partial = self.folder / ".partial"
-            partial.write_bytes(content)
-            partial.replace(path)
+            with replacing(path) as file:
+                file.write(content)
 
     @contextmanager
-    def returning(self) -> Iterator[zipfile.ZipFile]:
+    def returning(self) -> Iterator[ZipFile]:
         self.reports.mkdir(exist_ok=True)
-        partial = self.folder / ".partial.zip"
-        with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with replacing(self.returned) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             yield archive
-        partial.replace(self.returned)
 
-    def write_report(self, row: Row, result: Result | None, archive: zipfile.ZipFile) -> None:
+    def write_report(self, row: Row, result: Result | None, archive: ZipFile) -> None:
         if result:
             record: object = result
             stages = [replace(stage, score=row.stages[stage.number]) for stage in result.stages]

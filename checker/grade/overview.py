@@ -80,7 +80,9 @@ class Overview:
 
     def look(self, heading: str, text: str, *rows: Row) -> None:
         text = " ".join(text[:1000].split())
-        self._looks.setdefault(heading, []).append(Remark(list(rows), text[:300] + "…" * (len(text) > 300)))
+        self._looks.setdefault(heading, []).append(
+            Remark(list(rows), text if len(text) <= 300 else f"{text[:300]}…")
+        )
 
     def finish(self, earlier: dict[str, Grade]) -> None:
         for rows in sorted(self._by_code.values(), key=len, reverse=True):

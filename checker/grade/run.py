@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from checker.course.layout import Course
+from checker.course.layout import FOLDERS, Course
 from checker.grade import doubts
 from checker.grade.bundle import CourseBundle, conditions
 from checker.grade.checking import Checking, Pool
@@ -59,14 +59,7 @@ class GradingRun(Struct, kw_only=True):
         output, root = self.output, self.course.root
         inputs = [path for path in (self.source, self.gradebook) if path]
         output.require_room(inputs)
-        private = [
-            root / "stages",
-            root / "solution",
-            root / "fixtures",
-            *inputs,
-            *output.written,
-            output.overrides,
-        ]
+        private = [*(root / folder for folder in FOLDERS), *inputs, *output.written, output.overrides]
         bundle = CourseBundle(root, self.course.files(), self.stages, self.sandbox, private)
         left_out = [output.folder, root, *inputs[1:]]
         with (

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from checker.grade.downloads import MOODLE, Entry, plain, recognise
 from checker.grade.gradescope import METADATA, read_records
-from checker.grade.wrappers import may_hold_code, reading_of
+from checker.grade.wrappers import is_download, may_hold_code, reading_of
 from checker.model.errors import Fault, UsageError
 from checker.submission.files import read_item
 from checker.submission.listing import MAX_DEPTH, is_zip, unzipped
@@ -90,10 +90,10 @@ def _unwrapped(path: Path, top: Items, script: str, ungrouped: bool, stack: Exit
         levels.append(held)
     # The first level with several items is the class, or one learner's files, or a class beside a stray file.
     depth = next((depth for depth, level in enumerate(levels) if len(level) > 1), len(names))
-    if depth < len(names) and len(levels[-1]) > 1 and reading_of(levels[-1], script, _is_download) == "class":
+    if depth < len(names) and len(levels[-1]) > 1 and reading_of(levels[-1], script) == "class":
         depth, reading = len(names), "either"
     else:
-        reading = reading_of(levels[depth], script, _is_download) if depth else "class"
+        reading = reading_of(levels[depth], script) if depth else "class"
     zips = [name for name, level in zip(names[:depth], levels, strict=False) if is_zip(name, level[name])]
     if reading == "class" and not zips:
         return levels[depth]
@@ -119,13 +119,9 @@ def _only_holder(items: Items) -> str | None:
         # Unzipping in place leaves the zip beside its folder.
         if may_hold_code(name, item) and not (is_zip(name, item) and PurePosixPath(name).stem in stems)
     ]
-    if len(holders) != 1 or _is_download(items):
+    if len(holders) != 1 or is_download(items):
         return None
     return holders[0] if holders[0] in stems or is_zip(holders[0], items[holders[0]]) else None
-
-
-def _is_download(items: Items) -> bool:
-    return METADATA in items or bool(recognise(list(items), {})[0])
 
 
 def _counted(folder: Item) -> Items:

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from checker.model.errors import Fault, UsageError
 from checker.model.result import Result
+from checker.model.versions import require_format
 
 FORMAT = 1
 SCHEMA = f"""
@@ -109,8 +110,7 @@ def open_store(path: Path) -> Iterator[Store]:
     try:
         with closing(sqlite3.connect(path, timeout=0.5)) as database:
             database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
-            if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-                raise UsageError(f"{path} was written by a newer stagecheck. Upgrade, or use another --out.")
+            require_format(path, database.execute("PRAGMA user_version").fetchone()[0], FORMAT, UsageError)
             database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {SCHEMA}")
             yield Store(database)
     except sqlite3.DatabaseError as error:

@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from checker.course.layout import Course
 from checker.grade.overview import Remark
 from checker.grade.run import GradedClass
 from checker.grade.sheets import one_line
+from checker.render.text import counted
 
 SHOWN = 5  # under a heading; the page has the rest
 LOG_SECONDS = 10
@@ -23,10 +22,8 @@ LOG_SECONDS = 10
 def show_progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     """A bar in a terminal. In a log, a line every so often."""
     if sys.stderr.isatty():
-        columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-            task = bar.add_task(label, total=total)
-            yield lambda: bar.advance(task)
+        with click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr) as bar:
+            yield lambda: bar.update(1)
         return
     done, said = 0, time.monotonic()
 
@@ -47,7 +44,7 @@ def heading(course: Course) -> str:
 def summary(graded: GradedClass, out: Path) -> Iterator[str]:
     overview = graded.overview
     count = len(overview.rows)
-    title = f"{count} submission{'s' * (count != 1)}" + (f" from {graded.system}" if graded.system else "")
+    title = counted(count, "submission") + (f" from {graded.system}" if graded.system else "")
     yield (
         click.style(title, bold=True) + f": {count - graded.reused} checked now, {graded.reused} unchanged"
     )

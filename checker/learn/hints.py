@@ -11,8 +11,7 @@ def hint_order(stage: Stage, failed_case: str) -> list[int]:
     A hint is about the first function of the task that it names, or about "the program". One that names
     neither leads up to the next.
     """
-    functions = re.findall(r"def (\w+)", stage.stubs)
-    names = re.compile(rf"\b({'|'.join([*functions, 'program'])})\b")
+    names = re.compile(rf"\b({'|'.join([*stage.functions, 'program'])})\b")
     failed, hints = names.findall(failed_case), stage.hints
     subjects = [names.search("\n".join(hints[index:])) for index in range(len(hints))]
     about = [bool(subject and subject[1] in failed) for subject in subjects]

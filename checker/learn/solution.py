@@ -38,8 +38,7 @@ class Part:
 
 def excerpts(course: Course, stage: Stage) -> dict[str, str]:
     """Code by file name. What another stage asks for is left out, even where this one calls it."""
-    case = Fixtures(stage).program
-    script = case.program.script if case and case.program else None
+    script = Fixtures(stage).script
     sources = {path.name: read_text(path) for path in course.solution.glob("*.py")}
     asked = _asked(course)
     # The other stages' programs are scripts too, and their variables are nobody's helpers.
@@ -91,9 +90,9 @@ def _asked(course: Course) -> dict[Stage, set[str]]:
     owner = ""
     for stage in course.stages:
         asked[stage] = set()
-        for indent, kind, name in re.findall(r"^([ \t]*)(class|def) (\w+)", stage.stubs, re.MULTILINE):
-            owner = name if kind == "class" else owner
-            asked[stage].add(f"{owner}.{name}" if indent else name)
+        for name, is_class, top_level in stage.definitions:
+            owner = name if is_class else owner
+            asked[stage].add(name if top_level else f"{owner}.{name}")
     return asked
 
 

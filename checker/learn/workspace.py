@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
 from checker.course.layout import Course, find_course, shipped_course
 from checker.learn.progress import FORMAT, Progress
 from checker.model.errors import UsageError
+from checker.model.versions import decode_json
+from checker.system.disk import files_under, replacing
 
 # Hidden, so that it is never part of a submission.
 PROGRESS = Path(".stagecheck", "progress.json")
@@ -25,10 +26,6 @@ class Unwritable(UsageError):
     pass
 
 
-class _Versioned(Struct):
-    format: int
-
-
 class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -37,9 +34,7 @@ class Workspace:
     def read(self) -> Progress:
         try:
             text = self.file.read_text(encoding="utf-8-sig")
-            if msgspec.json.decode(text, type=_Versioned).format > FORMAT:
-                raise UsageError(f"{self.file} was written by a newer stagecheck. Upgrade stagecheck.")
-            return msgspec.json.decode(text, type=Progress)
+            return decode_json(self.file, text, Progress, FORMAT, UsageError)
         except FileNotFoundError:
             return Progress()
         except OSError as error:
@@ -82,16 +77,12 @@ class Workspace:
 
     def copy_starter(self, course: Course) -> dict[str, bool]:
         """Add the starter files and the examples. Returns whether each was new: none is ever overwritten."""
-        fixtures = course.root / "fixtures"
-        starters = filter(Path.is_file, course.starter.rglob("[!.]*"))
-        sources = {path.relative_to(course.starter): path for path in starters if path.suffix != ".pyc"}
-        for pattern in course.settings.examples:
-            sources |= {Path(path.name): path for path in sorted(fixtures.glob(pattern))}
         try:
+            files = files_under(course.starter) | {path.name: path.read_bytes() for path in course.examples()}
             self.file.parent.mkdir(parents=True, exist_ok=True)
             with self.changing() as progress:
                 progress.course = None if course.root == self._default_course() else str(course.root)
-            return {name.as_posix(): _copy_if_new(path, self.root / name) for name, path in sources.items()}
+            return {name: _write_if_new(self.root / name, content) for name, content in files.items()}
         except OSError as error:
             raise UsageError(f"{error.filename} cannot be written: {error.strerror}.") from None
 
@@ -102,12 +93,10 @@ class Workspace:
             return None
 
     def _replace(self, content: bytes) -> None:
-        draft = self.file.with_suffix(".draft")
-        with draft.open("wb") as file:
+        with replacing(self.file) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(self.file)
 
 
 def find_workspace(here: Path) -> Workspace | None:
@@ -119,11 +108,11 @@ def find_workspace(here: Path) -> Workspace | None:
     return Workspace(root)
 
 
-def _copy_if_new(source: Path, target: Path) -> bool:
+def _write_if_new(target: Path, content: bytes) -> bool:
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with target.open("xb") as file:
-            file.write(source.read_bytes())
+            file.write(content)
     except FileExistsError:
         return False
     return True

@@ -77,7 +77,7 @@ def _converter() -> tuple[Any, Any]:
 
         def macro_node_to_text(self, node: Any) -> str:
             bare = not (node.nodeargd and node.nodeargd.argnlist)
-            return f"{super().macro_node_to_text(node)}{node.macro_post_space * bare}"
+            return f"{super().macro_node_to_text(node)}{node.macro_post_space if bare else ''}"
 
     def arguments(node: Any) -> list[str]:
         return [

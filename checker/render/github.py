@@ -44,7 +44,7 @@ def summary(result: Result) -> str:
         mark = "✅" if stage.passed else "❌"
         title = html.escape(f"Stage {stage.number}: {stage.title}")
         parts += [
-            f"<details{' open' * (stage is first_failure)}>"
+            f"<details{' open' if stage is first_failure else ''}>"
             f"<summary>{mark} {title} ({stage.score} of {stage.max_score})</summary>",
             f"<pre>\n{html.escape(_shortened(text.stage_text(stage), room))}\n</pre>",
             "</details>",

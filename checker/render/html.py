@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from checker.model.result import Result
+from checker.render.markdown import as_html
 
 FIGURE = (
     '<figure><img src="data:image/png;base64,{png}" alt="A plot" style="max-width: min(100%, 50rem)">'
@@ -32,8 +33,6 @@ def render(
     figures: Sequence[Picture] = (),
 ) -> str:
     """The learner's page. `tasks`, in Markdown, and `plots` are by stage number; `figures` are their own."""
-    from checker.render.markdown import as_html
-
     typeset = {number: as_html(task) for number, task in (tasks or {}).items()}
     return page("lesson.html", result=result, tasks=typeset, plots=plots or {}, figures=figures)
 

@@ -61,7 +61,9 @@ class Terminal:
     def _blocks(self, parent: Node, width: int) -> list[str]:
         lines: list[str] = []
         for node in parent.children:
-            lines += [""] * bool(lines) + self._block(node, width)
+            if lines:
+                lines.append("")
+            lines += self._block(node, width)
         return lines
 
     def _block(self, node: Node, width: int) -> list[str]:

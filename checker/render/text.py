@@ -33,6 +33,10 @@ def harmless(text: str) -> str:
     return re.sub(r"(?m)^(\s*)::", r"\1: :", text).replace("##[", "## [")
 
 
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
 class Text:
     def __init__(self, width: int = 80, color: bool = False, encoding: str = "utf-8") -> None:
         self.width = max(width, 40)
@@ -53,7 +57,7 @@ class Text:
         for case in cases:
             if case.same_as in names:
                 continue
-            name = harmless(case.name) + " (hidden)" * case.hidden
+            name = harmless(f"{case.name} (hidden)" if case.hidden else case.name)
             alike = sum(other.same_as == case.name for other in cases)
             aside = "for the same reason" if case.same_as else f"and {alike} more like it" if alike else ""
             mark = self.mark(case.status)
@@ -84,7 +88,9 @@ class Text:
     def _wrapped(self, message: str) -> list[str]:
         lines = []
         for line in harmless(message if self.unicode else spelt(message, self.encoding)).split("\n"):
-            hanging = INDENT + " " * (10 if line.startswith(("expected  ", "got   ")) else 4 * _is_code(line))
+            hanging = INDENT + " " * (
+                10 if line.startswith(("expected  ", "got   ")) else 4 if _is_code(line) else 0
+            )
             parts = textwrap.wrap(
                 line, self.width, initial_indent=INDENT, subsequent_indent=hanging, break_on_hyphens=False
             )

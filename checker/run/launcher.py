@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple, Self
 
 import msgspec
 
-from checker.course.layout import PACKAGE_PARENT, SHIPPED, Course
+from checker.course.layout import FOLDERS, PACKAGE_PARENT, SHIPPED, Course
 from checker.model.errors import Fault, UsageError
 from checker.submission.model import Submission
 from checker.system import process
@@ -87,9 +87,7 @@ class Launcher:
 
     @cached_property
     def examples(self) -> dict[str, bytes]:
-        """The course's example files, which every script finds beside it."""
-        fixtures, patterns = self.course.root / "fixtures", self.course.settings.examples
-        return {path.name: path.read_bytes() for each in patterns for path in sorted(fixtures.glob(each))}
+        return {path.name: path.read_bytes() for path in self.course.examples()}
 
     def new_folder(self) -> Path:
         """A folder for one worker. If the server was killed, or a cleaner took our folder, both are replaced."""
@@ -180,7 +178,7 @@ def _private(course: Course, others: Sequence[Path]) -> list[str]:
     if reason := why_unavailable():
         raise UsageError(f"There is no sandbox on this machine: {reason}")
     # A course may be a copy of the shipped one, so that is hidden too.
-    parts = [root / part for root in (course.root, *SHIPPED) for part in ("stages", "solution", "fixtures")]
+    parts = [root / part for root in (course.root, *SHIPPED) for part in FOLDERS]
     return [str(path.resolve()) for path in (*filter(Path.exists, parts), *others)]
 
 

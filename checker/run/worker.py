@@ -23,6 +23,7 @@ from checker.model.failure import Failure, FailureKind, Frame
 from checker.run.launcher import Launcher
 from checker.submission.model import Submission
 from checker.system import process
+from checker.system.disk import write_files
 from checker.worker.messages import MAX_BYTES, Job, Ready, receive, send
 
 if TYPE_CHECKING:
@@ -108,10 +109,7 @@ class Worker:
             beside = (PurePosixPath(self.submission.script).parent / name).as_posix()
             if not any(f"{own}/".startswith(f"{beside}/") for own in self.submission.files):
                 files = {beside: content} | files  # first, for file systems that ignore case
-        for name, content in files.items():
-            path = self.folder / "work" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        write_files(self.folder / "work", files)
         return sum(map(len, files.values()))
 
     def _meter(self) -> "Meter":

@@ -28,13 +28,13 @@ def best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
     if len(names) < 2:
         return names
     text = {name: code_of(name, files[name]) for name in names}
-    imports = {name: imported_words(text[name]) - {_stem(name)} for name in names}
+    imports = {name: imported_words(text[name]) - {stem_of(name)} for name in names}
     imported = {word for name in names if not _is_test(name) for word in imports[name]}
     asked_for = course.interface(top_level=True)
     notebook_of = exports(text)
     unwritten = unwritten_files(text, course)
-    written = {_stem(name) for name in names if name not in unwritten}
-    working = {_stem(name) for name in names if any(word in text[name] for word in asked_for)}
+    written = {stem_of(name) for name in names if name not in unwritten}
+    working = {stem_of(name) for name in names if any(word in text[name] for word in asked_for)}
 
     def narrow(sign: Callable[[str], object]) -> None:
         names[:] = [name for name in names if sign(name)] or names
@@ -44,7 +44,7 @@ def best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
 
     def is_program_of(own: str, name: str) -> bool:
         defined = re.findall(r"(?m)^(?:class|def) (\w+)", text[name])
-        return _stem(own) in imports[name] and asked_for.isdisjoint(defined) and not _is_test(name)
+        return stem_of(own) in imports[name] and asked_for.isdisjoint(defined) and not _is_test(name)
 
     exported = set(notebook_of.values())
     narrow(lambda name: name not in exported)
@@ -58,7 +58,7 @@ def best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
     narrow(lambda name: not unread_format(name, files[name]))
     narrow(lambda name: any(word in text[name] for word in asked_for) or working & imports[name])
     narrow(prints)
-    narrow(lambda name: _stem(name) not in imported)
+    narrow(lambda name: stem_of(name) not in imported)
     narrow(lambda name: PurePosixPath(name).name == "main.py")
     different = {text[name]: name for name in reversed(names)}.values()  # copies count once
     return sorted({name if name in own else notebook_of.get(name, name) for name in different})
@@ -98,7 +98,7 @@ def _asks_for_a_program(course: Course) -> bool:
     return False
 
 
-def _stem(name: str) -> str:
+def stem_of(name: str) -> str:
     return PurePosixPath(name).stem
 
 

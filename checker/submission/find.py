@@ -4,7 +4,7 @@ import posixpath
 import re
 from pathlib import Path
 
-from checker.course.layout import Course
+from checker.course.layout import FOLDERS, Course
 from checker.model.errors import Fault, UsageError
 from checker.model.failure import Failed, Failure
 from checker.submission.choose import best_scripts, has_course_name, unwritten_files
@@ -29,7 +29,7 @@ def read_submission(path: Path, course: Course, trusted: bool = True) -> Submiss
     name = path.name or real.name
     if not trusted and path.is_file() and not real.is_relative_to(path.parent.resolve()):
         return refused(name, f"{name} {LINK}")
-    answers = {(course.root / part).resolve() for part in ("stages", "solution", "fixtures")}
+    answers = {(course.root / part).resolve() for part in FOLDERS}
     answers.difference_update([real, *real.parents])  # the reference may have its own modules
     try:
         if is_code(name) and not path.is_dir():

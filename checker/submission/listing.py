@@ -5,6 +5,7 @@ import tempfile
 from collections import deque
 from contextlib import ExitStack
 
+from checker.course.layout import FOLDERS
 from checker.model.failure import Failed
 from checker.submission.mentions import is_code
 from checker.submission.tree import (
@@ -42,7 +43,7 @@ def own_items(items: Items) -> Items:
     """Without junk, and with any course among them closed: it holds the answers."""
     is_course = "course.toml" in inside(items.get("stages", ""))
     return {
-        name: PRIVATE if is_course and name in ("stages", "solution", "fixtures") else item
+        name: PRIVATE if is_course and name in FOLDERS else item
         for name, item in sorted(items.items(), key=lambda pair: pair[0])
         if not is_junk(name)
     }

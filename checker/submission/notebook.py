@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from checker.submission.magics import STRING_OR_COMMENT, as_python
 from checker.submission.syntax import parse
+from checker.worker.statements import lines_of
 
 # Jupyter's mark, and that of VS Code, Spyder and jupytext.
 CELL_MARK = re.compile(r"(?:# In\[[\d *]*\]:|# %%(?:[ \t].*)?|#%%.*|# <codecell>)[ \t]*$", re.MULTILINE)
@@ -77,18 +78,13 @@ def exported_cells(source: str) -> list[Cell]:
         starts.update(found.end() for found in PARAGRAPH.finditer(source) if found["start"])
     line_ends = [end.start() for end in re.finditer("\n", source)]
     tree = parse(as_python(source))
-    inside = {line for part in (tree.body if tree else []) for line in _later_lines(part)}
+    inside = {line for part in (tree.body if tree else []) for line in lines_of(part)[1:]}
     signs = {bisect_left(line_ends, sign.start()) + 1 for sign in EXPORTED.finditer(source)}
     if not from_colab and signs <= inside:
         return []
     lines = {start: bisect_left(line_ends, start) + 1 for start in sorted(starts)}
     kept = [start for start in lines if lines[start] not in inside]
     return [_unpacked(source[start:end], lines[start]) for start, end in pairwise([*kept, len(source)])]
-
-
-def _later_lines(statement: ast.stmt) -> range:
-    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-    return range(first + 1, (statement.end_lineno or 0) + 1)
 
 
 def _unpacked(text: str, line: int) -> Cell:

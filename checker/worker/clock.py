@@ -74,14 +74,14 @@ class Clock:
 
     def _interrupted(self, number: int, frame: FrameType | None) -> None:
         kind = self._overrun()
-        if kind and _importing(frame):
+        if kind and importing(frame):
             self._restart()
         elif kind:
             raise Failed(kind, f"{self.seconds:g}")
 
 
-def _importing(frame: FrameType | None) -> bool:
-    """Whether the time is going into a library's import, which is not the learner's doing."""
+def importing(frame: FrameType | None) -> bool:
+    """Whether this frame is part of a library's import, which is not the learner's doing."""
     while frame and not frame.f_globals.get("__submission__"):
         if frame.f_code.co_filename.startswith("<frozen importlib"):
             return True

@@ -1,6 +1,7 @@
 """Describe an exception by the learner's own frames."""
 
 import errno
+import linecache
 import os
 import re
 import traceback
@@ -69,8 +70,6 @@ def _message(error: BaseException, root: Path) -> str:
 
 
 def _frame(summary: traceback.FrameSummary, root: Path) -> Frame:
-    import linecache
-
     line = linecache.getline(summary.filename, summary.lineno or 0).encode(errors="replace")
     end = summary.end_colno if summary.end_lineno == summary.lineno else None
     expression = line[summary.colno : end].decode(errors="replace").strip()

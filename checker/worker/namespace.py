@@ -1,12 +1,12 @@
 """The learner's modules: the built-ins that they see, and what they define."""
 
 import builtins
-import inspect
 import sys
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from checker.cases import compiled_code
 from checker.model.failure import Failed
 from checker.worker.failures import relative
 from checker.worker.plain import is_array
@@ -48,16 +48,8 @@ class Namespace:
             }
         places = {}
         for name, member in members.items():
-            member = (
-                getattr(member, "__func__", member)
-                if isinstance(member, staticmethod | classmethod)
-                else member
-            )
-            code = (
-                getattr(inspect.unwrap(member), "__code__", None)
-                if isinstance(member, FunctionType)
-                else None
-            )
+            function = member.__func__ if isinstance(member, staticmethod | classmethod) else member
+            code = compiled_code(function) if isinstance(function, FunctionType) else None
             if code and Path(code.co_filename).is_relative_to(self.root):
                 places[name] = (relative(code.co_filename, self.root), code.co_firstlineno)
         return places

@@ -12,6 +12,7 @@ from checker.cases import Wrong
 MAX_VALUES = 100_000
 MAX_DEPTH = 10
 MAX_TEXT = 2000
+MOST_ITEMS = 6  # that `brief` shows
 
 
 def plain(value: Any) -> Any:
@@ -66,23 +67,20 @@ def is_array(value: Any) -> bool:
     return is_frame(value) or ("pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series))
 
 
-def brief(value: Any, most: int = 6) -> str:
-    """An argument as it would be typed, cut short if it is long."""
+def brief(value: Any, digits: int = 5) -> str:
+    """A value as it would be typed, cut short if it is long."""
     if is_frame(value):
         return f"<DataFrame, {value.shape[0]} x {value.shape[1]}>"
-    if is_array(value):
+    if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float):
-        return repr(float(f"{value:.6g}" if abs(value) < 0.001 else f"{value:.5f}"))
+        return repr(float(f"{value:.{digits + 1}g}" if abs(value) < 0.001 else f"{value:.{digits}f}"))
     if isinstance(value, list | tuple):
-        shown = 3 if value and isinstance(value[0], list | tuple) else most
-        shown += len(value) == shown + 1
-        items = [brief(item) for item in value[:shown]] + [f"... {len(value) - shown} more"] * (
-            len(value) > shown
-        )
-        return f"[{', '.join(items)}]"
+        shown = 3 if value and isinstance(value[0], list | tuple) else MOST_ITEMS
+        if len(value) > shown + 1:
+            return f"{brief(value[:shown], digits)[:-1]}, ... {len(value) - shown} more]"
+        return f"[{', '.join(brief(item, digits) for item in value)}]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {brief(item)}" for key, item in islice(value.items(), most)) + "}"
-    if hasattr(value, "item"):
-        return brief(value.item())
+        items = (f"{key!r}: {brief(item, digits)}" for key, item in islice(value.items(), MOST_ITEMS))
+        return f"{{{', '.join(items)}}}"
     return repr(value) if isinstance(value, str | int | None) else f"<{type(value).__name__}>"

@@ -32,7 +32,7 @@ from checker.worker.messages import MAX_ABANDONED, Job
 from checker.worker.namespace import Namespace
 from checker.worker.seeds import Seeds
 from checker.worker.shutdown import Shutdown
-from checker.worker.statements import awaits, first_line, names_set
+from checker.worker.statements import awaits, lines_of, names_in, names_set
 
 # The loader's own stop. From here its run differs from the program's, which then needs a run of its own.
 CUT_SHORT = Failure("training")
@@ -119,7 +119,7 @@ class Script:
             if not failure:
                 continue
             # After a stop, a failure may be owed to what was abandoned, and a kernel would not have had it.
-            names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            names = names_in(statement)
             certain = not self.stop or failure.error in SYNTAX_ERRORS
             likely = len(failure.frames) < 2 and names.isdisjoint(self.unsettled)
             if self.kernel and failure.kind in FAILURES and (certain or likely):
@@ -152,7 +152,7 @@ class Script:
     def _attempt(self, statement: ast.stmt, module: ModuleType, path: Path) -> Failure | None:
         """Run a statement and return what stopped it. A whole run survives only the failure of a cell."""
         if self.loading and any(
-            self.root / f == path and _spans(statement, line) for f, line in self.job.skip
+            self.root / f == path and line in lines_of(statement) for f, line in self.job.skip
         ):
             return None
         try:
@@ -212,10 +212,6 @@ class Script:
             return guarded
 
         return guard
-
-
-def _spans(statement: ast.stmt, line: int) -> bool:
-    return first_line(statement) <= line <= (statement.end_lineno or statement.lineno)
 
 
 def _shown(statement: ast.stmt) -> ast.stmt:

@@ -9,6 +9,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from checker.imports import when_imported
+from checker.worker.clock import importing
 
 _seed_generator = random.Random.seed
 
@@ -59,14 +60,9 @@ class Seeds:
         module.bit_generator.randbits = self._bits
 
     def _bits(self, count: int) -> int:
-        frame: FrameType | None = sys._getframe(1)
-        while frame and not frame.f_globals.get("__submission__"):
-            if frame.f_code.co_filename.startswith("<frozen importlib"):
-                return random.SystemRandom().getrandbits(
-                    count
-                )  # a warm worker has no such import to draw for
-            frame = frame.f_back
-        return self.entropy.getrandbits(count)
+        # A warm worker has no such import to draw for.
+        source = random.SystemRandom() if importing(sys._getframe(1)) else self.entropy
+        return source.getrandbits(count)
 
     def _branch(self) -> None:
         """Each forked child gets numbers of its own from `random`, as it does in plain Python."""

@@ -24,6 +24,15 @@ def first_line(statement: ast.stmt) -> int:
     return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
 
 
+def lines_of(statement: ast.stmt) -> range:
+    return range(first_line(statement), (statement.end_lineno or statement.lineno) + 1)
+
+
+def names_in(node: ast.AST) -> set[str]:
+    """The variables that code reads or sets, at any depth."""
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
 def awaits(node: ast.AST) -> bool:
     """Whether code awaits outside any function, as only a notebook may."""
     nodes = [node]

@@ -10,7 +10,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
-from checker.author.differences import brief, place
+from checker.author.differences import place
 from checker.author.needs import parse
 from checker.author.solutions import reference_in_reach, where
 from checker.author.verify.section import Section
@@ -21,7 +21,7 @@ from checker.course.modules import course_fault, import_from_course
 from checker.evidence import Evidence
 from checker.judge.score.compare import difference, leaves
 from checker.model.errors import Fault
-from checker.worker.plain import plain
+from checker.worker.plain import brief, plain
 from checker.worker.statements import names_set
 
 
@@ -97,7 +97,7 @@ def _require(piece: Evidence, values: list[Any]) -> None:
     if found := difference(CaseFixture("", "", 0, 0, within=piece.within), theirs, ours):
         raise Fault(
             f"{where(piece.pair)}: the reference disagrees with its evidence: {piece.source}\n"
-            f"    reference{place(found)}  {brief(found.got)}\n"
-            f"    evidence{place(found)}   {brief(found.expected)}  (allowed: ±{piece.within:g})\n"
+            f"    reference{place(found)}  {brief(found.got, 12)}\n"
+            f"    evidence{place(found)}   {brief(found.expected, 12)}  (allowed: ±{piece.within:g})\n"
             "Fix whichever is wrong."
         )

@@ -64,7 +64,7 @@ def _rejected(answers: StageAnswers, number: int, sessions: dict[int, Session], 
     miss = min(_miss(attempts, variant) for variant in answers.ways)
     if miss <= 1:
         unasked = answers.fixtures[0].program and not any(each.case.program for each in attempts)
-        tip = " If it is in the program, make it an Edit with in_program = True." * bool(unasked)
+        tip = " If it is in the program, make it an Edit with in_program = True." if unasked else ""
         return f"{start} passes every case. Add a case that rejects it, or delete it.{tip}"
     if miss < MARGIN:
         return (

@@ -14,8 +14,9 @@ from checker.author.solutions import as_submission, reference_sources
 from checker.author.verify.section import Section
 from checker.course.fixtures import CaseFixture, Fixtures
 from checker.course.layout import Course
-from checker.course.settings import read_text, require_format
+from checker.course.settings import read_text
 from checker.model.errors import Fault
+from checker.model.versions import require_format
 from checker.submission.syntax import parse
 
 FORMAT = 1
@@ -59,7 +60,7 @@ def verify_mutants(runner: AuthorRunner, answered: list[StageAnswers]) -> Sectio
         if (mutant.inside, mutant.after) not in listed:
             section.faults.append(
                 f"{solution / mutant.file}:{mutant.line}: no case notices this change"
-                f"{f' in {mutant.inside}' * bool(mutant.inside)}.\n"
+                f"{f' in {mutant.inside}' if mutant.inside else ''}.\n"
                 f"    - {mutant.before}\n    + {mutant.after}\n"
                 f"Add a case or, if the task allows the change, list it in {path}."
             )

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from checker.model.errors import Fault
+from checker.render.text import counted
 
 
 @dataclass
@@ -24,7 +25,3 @@ class Section:
             yield
         except Fault as fault:
             self.faults.append(str(fault))
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"

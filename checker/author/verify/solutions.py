@@ -7,12 +7,13 @@ from pathlib import Path
 from checker.author.answers import StageAnswers
 from checker.author.runner import AuthorRunner
 from checker.author.verify.mistakes import MARGIN
-from checker.author.verify.section import Section, counted
+from checker.author.verify.section import Section
 from checker.course.layout import Course, Stage
 from checker.judge.check import Report, check
 from checker.judge.score.compare import closeness
 from checker.judge.score.verdict import Verdict
 from checker.model.errors import Fault
+from checker.render.text import counted
 from checker.run.session import Session
 from checker.submission.find import read_submission
 from checker.submission.model import Submission
@@ -68,7 +69,8 @@ def _others(course: Course) -> list[Path]:
 
 def _attempts(solution: Submission, stage: Stage) -> bool:
     """A solution that has none of a stage's functions was written before that stage."""
-    names = re.findall(r"def (?!__)(\w+)", stage.stubs)  # a dataclass never spells out __init__
+    # A dataclass never spells out __init__.
+    names = [name for name in stage.functions if not name.startswith("__")]
     code = "\n".join(map(solution.text, solution.files))
     return bool(solution.failure) or not names or any(re.search(rf"\b{name}\b", code) for name in names)
 
@@ -84,7 +86,7 @@ def _right(
     solution, faults = read_submission(path, runner.course), []
     answered = [each for each in answered if _attempts(solution, each.stage)]
     for answers, (verdict, stage) in zip(answered, _check(runner, answered, solution), strict=True):
-        where = f"stage {stage.number}" + f" with seed {answers.seed}" * redrawn
+        where = f"stage {stage.number} with seed {answers.seed}" if redrawn else f"stage {stage.number}"
         if case := next((case for case in stage.cases if case.failed), None):
             fix = (
                 "Draw tables that keep clear of ties and of unstable fits."

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from checker.author.answers import StageAnswers
-from checker.author.differences import brief
 from checker.author.solutions import import_reference, reference_sources
 from checker.author.verify.section import Section
 from checker.course.layout import Course, Stage
@@ -82,7 +81,7 @@ def verify_stubs(course: Course, stage: Stage, section: Section) -> None:
         # A stub may be a method with no class above it.
         wanted = tree_of(f"class _:\n    pass\n{stage.stubs}")
     except SyntaxError as error:
-        raise Fault(f"{stage.folder / 'task.md'}: the stubs are not Python: {brief(error.text)}") from None
+        raise Fault(f"{stage.folder / 'task.md'}: the stubs are not Python: {error.text!r:.60}") from None
     try:
         trees = [tree_of(text) for text in reference_sources(course, None).values()]
     except SyntaxError:
@@ -137,9 +136,7 @@ def _functions(tree: ast.Module) -> list[ast.FunctionDef]:
 
 def _parameters(function: ast.FunctionDef) -> dict[str, str | None]:
     given = function.args
-    defaults = [*[None] * (len(given.args) - len(given.defaults)), *given.defaults, *given.kw_defaults]
     names = [each.arg for each in (*given.args, *given.kwonlyargs)]
-    return {
-        name: ast.unparse(default) if default else None
-        for name, default in zip(names, defaults, strict=False)
-    }
+    # The defaults belong to the last parameters.
+    defaults = [ast.unparse(each) if each else None for each in (*given.defaults, *given.kw_defaults)]
+    return dict.fromkeys(names) | dict(zip(reversed(names), reversed(defaults), strict=False))

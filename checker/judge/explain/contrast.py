@@ -63,13 +63,18 @@ def show(value: Any, digits: int, around: int = 0, depth: int = 0) -> str:
         most = most if digits <= 6 else 3
         start = max(min(around - 1, len(value) - most), 0)
         items = [show(item, digits, 0, depth + 1) for item in value[start : start + most]]
-        return "[" + ", ".join(["..."] * (start > 0) + items + ["..."] * (start + most < len(value))) + "]"
+        if start > 0:
+            items.insert(0, "...")
+        if start + most < len(value):
+            items.append("...")
+        return f"[{', '.join(items)}]"
     if isinstance(value, dict):
         items = [
-            f"{key[:40]!r}: {show(item, digits, 0, depth + 1)}"
-            for key, item in list(value.items())[:MOST_ITEMS]
+            f"{key[:40]!r}: {show(value[key], digits, 0, depth + 1)}" for key in list(value)[:MOST_ITEMS]
         ]
-        return "{" + ", ".join(items + ["..."] * (len(value) > MOST_ITEMS)) + "}"
+        if len(value) > MOST_ITEMS:
+            items.append("...")
+        return f"{{{', '.join(items)}}}"
     if isinstance(value, float):
         digits = min(digits, max(value.decimals, 0)) if isinstance(value, Printed) else digits
         return f"{value:.{digits}f}" if abs(value) < 1e9 else f"{value:.5g}"

@@ -29,17 +29,12 @@ def signature(failure: Failure, code: str) -> tuple[str, bool]:
     name, _, given = failure.text[:200].partition(" ")
     takes = f"Your {name} takes ({', '.join(found[:40] for found in failure.found[:20])})"
     if not (given.isascii() and given.isdigit()):
-        return (
-            f"{takes}, but the task calls it with {given}=. It needs a parameter of exactly that name.",
-            True,
-        )
-    forgot_self = " In a class, the first parameter is self." * (
-        f"    def {name}(" in code and f"def {name}(self" not in code
-    )
-    return (
-        f"{takes}, which does not fit this call. Give it the parameters that the task shows.{forgot_self}",
-        False,
-    )
+        says = f"{takes}, but the task calls it with {given}=. It needs a parameter of exactly that name."
+        return says, True
+    says = f"{takes}, which does not fit this call. Give it the parameters that the task shows."
+    if f"    def {name}(" in code and f"def {name}(self" not in code:
+        says += " In a class, the first parameter is self."
+    return says, False
 
 
 def _nearest(name: str, names: list[str]) -> str | None:
