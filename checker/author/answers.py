@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from checker.author.changes import Alteration, altered, read_changes
 from checker.author.guards import emptied, may_test_a_setting
+from checker.author.memo import original_frame
 from checker.author.outdated import outdated
 from checker.author.questions import draft
 from checker.author.rounding import unstable_cases
@@ -121,7 +122,12 @@ class StageAnswers:
 
     def _ask(self, submission: Submission, fixtures: Fixtures, cases: list[CaseFixture]) -> list[Attempt]:
         with self.runner.session(submission, fixtures) as session:
-            return [ask(session, fixtures, case) for case in cases]
+            attempts = [ask(session, fixtures, case) for case in cases]
+        for attempt in attempts:
+            if failure := attempt.failure:
+                frames = [original_frame(frame, session.submission) for frame in failure.frames]
+                attempt.failure = replace(failure, frames=frames)
+        return attempts
 
     def _record_reference(self, fixtures: Fixtures) -> None:
         fixtures.expected.variants = list(self.ways)

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
+from checker.author.memo import memoised
 from checker.course.fixtures import Fixtures
 from checker.course.layout import Course
 from checker.run.launcher import Launcher
@@ -33,4 +34,6 @@ class AuthorRunner:
         self.stack.close()
 
     def session(self, submission: Submission, *stages: Fixtures) -> Session:
-        return Session(self.launcher, submission, stages, memo=self.memo)
+        if any(fixtures.program for fixtures in stages):
+            submission = memoised(submission, self.course.settings.training, self.memo)
+        return Session(self.launcher, submission, stages)

@@ -44,7 +44,6 @@ class Session:
         stages: Sequence[Fixtures],
         cancel: threading.Event | None = None,
         pictures: bool = False,
-        memo: Path | None = None,
     ) -> None:
         self.launcher = launcher
         self.settings = launcher.course.settings
@@ -52,7 +51,6 @@ class Session:
         self.stages = stages
         self.cancel = cancel or threading.Event()
         self.pictures: list[bytes] | None = [] if pictures else None
-        self.memo = memo
         self.seed = 0  # of the workers' random numbers
         self.tries = 2  # for a worker that something outside the check has killed
         self.loaded = Loaded()
@@ -178,7 +176,6 @@ class Session:
                 training=self.settings.training,
                 limits=self.settings.limits,
                 pictures=self.pictures is not None,
-                memo=str(self.memo) if self.memo else None,
             )
         )
         # After the worker has imported them, so that a broken file is reported with its line.

@@ -48,7 +48,6 @@ class Job(Struct, kw_only=True):
     training: list[str]
     limits: Limits
     pictures: bool
-    memo: str | None
 
 
 class Ready(Struct):

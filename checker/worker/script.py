@@ -23,7 +23,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from checker.model.failure import SYNTAX_ERRORS, Failed, Failure
-from checker.worker import memo
 from checker.worker.clock import Clock
 from checker.worker.failures import describe
 from checker.worker.importing import Importer
@@ -189,29 +188,22 @@ class Script:
         self.end_output()
 
     def _mark_training(self, tree: ast.Module) -> None:
-        if self.job.whole and not self.job.memo:
+        if self.job.whole:
             return
         for node in ast.walk(tree):
             if isinstance(node, ast.FunctionDef) and node.name in self.job.training:
-                key = memo.fingerprint(tree, node) if self.job.memo else ""
-                mark = ast.Call(ast.Name("__training__", ast.Load()), [ast.Constant(key)], [])
-                node.decorator_list.append(ast.fix_missing_locations(ast.copy_location(mark, node)))
+                node.decorator_list.append(ast.copy_location(ast.Name("__training__", ast.Load()), node))
 
-    def _guard(self, key: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-        def guard(train: Callable[..., Any]) -> Callable[..., Any]:
-            @functools.wraps(train)
-            def guarded(*args: Any, **options: Any) -> Any:
-                if self.loading:
-                    # Said here too, because a bare `except` may swallow the exception.
-                    self._stopped(CUT_SHORT)
-                    raise Failed("training", train.__name__)
-                if self.job.memo and self.job.whole:
-                    return memo.call(Path(self.job.memo), key, train, args, options)
-                return train(*args, **options)
+    def _guard(self, train: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(train)
+        def guarded(*args: Any, **options: Any) -> Any:
+            if self.loading:
+                # Said here too, because a bare `except` may swallow the exception.
+                self._stopped(CUT_SHORT)
+                raise Failed("training", train.__name__)
+            return train(*args, **options)
 
-            return guarded
-
-        return guard
+        return guarded
 
 
 def _shown(statement: ast.stmt) -> ast.stmt:
