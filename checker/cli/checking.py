@@ -15,6 +15,9 @@ _sandbox = click.option(
     default=None,
     help="Shut the submission off from this machine (Linux).  [default: for a PATH outside your workspace]",
 )
+no_locate = click.option(
+    "--no-locate", "locate", flag_value=False, default=True, help="Do not search for the faulty line."
+)
 
 
 def _shared(command: Callable[..., None]) -> Callable[..., None]:
@@ -26,6 +29,7 @@ def _shared(command: Callable[..., None]) -> Callable[..., None]:
         ),
         _sandbox,
         click.option("--reference", is_flag=True, help="Check the course's own solution, in place of PATH."),
+        no_locate,
         click.pass_obj,
     ]
     for decorate in reversed(decorators):

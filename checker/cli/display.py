@@ -12,7 +12,7 @@ import click
 from checker.cli.console import console_text, is_dumb
 from checker.course.layout import Course
 from checker.judge.check import Report
-from checker.model.result import Result
+from checker.model.result import Location, Result, StageResult
 from checker.render.text import Text
 from checker.submission.model import Submission
 
@@ -27,6 +27,9 @@ class Display:
 
     def conclude(self, result: Result) -> None:
         """All the stages are scored."""
+
+    def located(self, stage: StageResult, locations: list[Location]) -> None:
+        """The search for a stage's faulty line has ended."""
 
     def note(self, text: str) -> None:
         self.warn(text)
@@ -68,6 +71,10 @@ class Live(Display):
 
     def conclude(self, result: Result) -> None:
         self.say(self.text.summary(result, self.last))
+
+    def located(self, stage: StageResult, locations: list[Location]) -> None:
+        lines = [line for location in locations for line in ("", *self.text.wrapped(location.text))]
+        self.note("\n".join([self.text.style(f"Where to look in stage {stage.number}", bold=True), *lines]))
 
     def note(self, text: str) -> None:
         self.say(f"\n{text}")

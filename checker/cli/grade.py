@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from checker.cli.checking import no_locate
 from checker.model.errors import Fault, UsageError
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 @click.option(
     "--sandbox/--no-sandbox", default=True, help="With no sandbox, learners' code can do all that you can."
 )
+@no_locate
 @click.pass_obj
 def grade(
     option: "CourseOption",
@@ -57,6 +59,7 @@ def grade(
     replace: bool,
     regrade: bool,
     sandbox: bool,
+    locate: bool,
 ) -> None:
     """Grade a class.
 
@@ -85,6 +88,7 @@ def grade(
         cluster=cluster,
         sandbox=sandbox,
         regrade=regrade,
+        locate=locate,
         replace=replace,
         grouped=grouped,
         show_progress=show_progress,

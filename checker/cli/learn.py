@@ -139,7 +139,7 @@ def hint(option: CourseOption, key: str | None, every: bool) -> None:
     learner = screens.learner
     stage = learner.stage(key)
     click.echo(screens.next_hint(stage, every))
-    if len(learner.progress.of(stage).hints) < len(stage.hints):
+    if learner.progress.of(stage).has_more_hints(stage):
         again = f"check hint {stage.number}"
         click.echo(
             f"\none more: {again}" if learner.workspace else f"\nall of them: {again} --all\n{NO_WORKSPACE}"

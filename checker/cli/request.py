@@ -29,6 +29,7 @@ class Request:
     output: Path | None
     sandbox: bool | None  # None leaves it to where PATH lies
     reference: bool
+    locate: bool
 
     def one_stage(self, key: str | None) -> None:
         if key and not self.path and self._is_a_path(key):
@@ -97,6 +98,8 @@ class Request:
             checking.submission, stages = work[-1]
             result = checking.check(stages)
             checking.recheck(stages)
+            if self.locate and not self.reference:
+                checking.locate()
         if self.format == "html":
             from checker.render.gallery import lesson_page
 

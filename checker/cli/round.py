@@ -1,14 +1,18 @@
 """One round of checking, for `stage`, `all`, `watch` and the notebook call: check, show, and save the progress."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from checker.cli.display import Display
 from checker.cli.screens import Screens
 from checker.course.fixtures import fixtures_of
 from checker.course.layout import Stage
 from checker.judge.check import Report, check, result_of
+from checker.judge.locate.location import locate
 from checker.learn.learner import Learner
+from checker.learn.progress import Progress
 from checker.learn.workspace import Unwritable
 from checker.model.result import Result
 from checker.render.text import harmless
@@ -32,7 +36,7 @@ class Round:
         self.show(stages)
         result = result_of(self.learner.course, self.submission, self.reports)
         self.display.conclude(result)
-        self._save(result)
+        self._save(lambda progress: progress.record(result))
         return result
 
     def show(self, stages: list[Stage]) -> None:
@@ -44,12 +48,26 @@ class Round:
                     self.reports.append(report)
         self.pictures += session.pictures or []
 
+    def locate(self) -> None:
+        """After the verdict, search for the faulty line of each stage that was shown."""
+        for verdict, result in self.reports:
+            fixtures = verdict.fixtures
+            locations = locate(
+                self.launcher, self.submission, fixtures, result, verdict.record.forms, self.cancel
+            )
+            for location in locations:
+                result.add_location(location, self.submission.script)
+            if locations:
+                edit = locations[0].edit if self.learner.course.settings.edit_hint else ""
+                self._save(partial(Progress.note, stage=fixtures.stage, cases=result.cases, edit=edit))
+                self.display.located(result, locations)
+
     def check_quietly(self, stages: list[Stage], programs: bool = True) -> Result:
         fixtures = [each if programs else each.only_calls for each in map(fixtures_of, stages)]
         asked = [each for each in fixtures if each.expected.cases]
         with Session(self.launcher, self.submission, asked, self.cancel) as session:
             result = result_of(self.learner.course, self.submission, check(session))
-        self._save(result, None if programs else stages)
+        self._save(lambda progress: progress.record(result) if programs else progress.confirm(stages, result))
         return result
 
     def recheck(self, checked: list[Stage], programs: bool = False) -> list[Stage]:
@@ -69,13 +87,10 @@ class Round:
             self.display.note(Screens(self.learner).broken(broken))
         return broken
 
-    def _save(self, result: Result, without_programs: list[Stage] | None = None) -> None:
+    def _save(self, change: Callable[[Progress], None]) -> None:
         try:
             with self.learner.changing() as progress:
-                if without_programs:
-                    progress.confirm(without_programs, result)
-                else:
-                    progress.record(result)
+                change(progress)
         except Unwritable as error:  # the verdict stands, and the rest of the round keeps no progress
             self.display.warn(harmless(str(error)))
             self.learner = Learner(self.learner.course, None)

@@ -47,15 +47,21 @@ class Screens:
         """The last failure, and then the hints so far with one more."""
         with self.learner.changing() as progress:
             progress.take_hint(stage, every)
-        hints = stage.hints
-        shown = [hints[index] for index in progress.of(stage).hints]
+        standing, hints = progress.of(stage), stage.hints
+        count = len(hints) + bool(standing.edit)
         parts = [self.heading(stage), *self.failure(stage, "Start from what failed in your last check:")]
         parts += [
-            self._markdown(f"**Hint {number} of {len(hints)}**\n\n{hint}").replace("\n\n", "\n", 1)
-            for number, hint in enumerate(shown, 1)
+            self._markdown(f"**Hint {number} of {count}**\n\n{hints[index]}").replace("\n\n", "\n", 1)
+            for number, index in enumerate(standing.hints, 1)
         ]
-        if len(shown) == len(hints):
-            parts.append("That was the last hint." if hints else "This stage has no hints.")
+        if standing.edit_shown:
+            title = self.text.style(f"Hint {count} of {count}", bold=True)
+            lead = (
+                "This is the change that the search found. It fits the cases, so make sure that you see why."
+            )
+            parts.append(f"{title}\n{self._markdown(lead)}\n\n{harmless(standing.edit)}")
+        if not standing.has_more_hints(stage):
+            parts.append("That was the last hint." if count else "This stage has no hints.")
         return "\n\n".join(parts)
 
     def failure(self, stage: Stage, lead: str) -> list[str]:

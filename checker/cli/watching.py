@@ -112,6 +112,8 @@ class Watch:
             self.so_far = None
         broken = checking.recheck(checked)
         if not result.passed:
+            self.screen.status("looking for the faulty line")
+            checking.locate()
             return
         # A round that cannot save its progress goes on with another learner, and must not move on.
         while result.passed and checking.learner is self.learner and self._move_on():

@@ -46,6 +46,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     preload: list[str] = field(default_factory=list)
     defer: dict[str, list[str]] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)
+    edit_hint: bool = True  # the last hint may be the edit that the search for the faulty line found
     limits: Limits = field(default_factory=Limits)
     explanations: list[Explanation] = field(default_factory=list)
 

@@ -1,25 +1,30 @@
 """Check one submission's files. This is all that runs on a cluster's worker."""
 
 import hashlib
+import pickle
 from threading import Event
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from checker.course.fixtures import fixtures_of
 from checker.course.layout import SETTINGS, Course
 from checker.grade.bundle import CourseBundle
 from checker.grade.store import Checked
 from checker.judge.check import check, result_of
+from checker.judge.locate.location import locate
 from checker.model.errors import Fault
 from checker.run.launcher import Launcher
 from checker.run.session import Session
 from checker.submission.find import from_files, refused
+from checker.submission.model import Submission
 
 
 class Task(Struct):
     name: str
     files: dict[str, bytes]
     failure_text: str = ""  # why there are no files
+    checked: Checked | None = None  # its result, if the task is only to search for the faulty lines
 
     def digest(self, conditions: str) -> str:
         """Changes with anything that the result may depend on."""
@@ -44,9 +49,11 @@ class Grader:
             if task.failure_text
             else from_files(name, task.files, self.course)
         )
+        if task.checked:
+            return self._located(submission, task.checked)
         try:
             with Session(self.launcher, submission, self.stages, self.cancel) as session:
-                result = result_of(self.course, submission, check(session))
+                reports = list(check(session))
         except Fault as fault:  # name the file to fix, and not its copy
             raise Fault(str(fault).replace(str(self.course.root), str(self.origin))) from None
         if not (self.course.root / SETTINGS).exists():  # hidden cases would have gone unnoticed
@@ -56,4 +63,21 @@ class Grader:
             for name, content in submission.files.items()
             if name == submission.script or name.endswith(".py")
         )
-        return Checked(result, hashlib.sha256(b"\0".join(code)).hexdigest()[:32] if any(code) else "")
+        others = {name: content for name, content in submission.files.items() if name != submission.script}
+        exact = [submission.files.get(submission.script), submission.typed.get(submission.script), others]
+        return Checked(
+            result_of(self.course, submission, reports),
+            hashlib.sha256(b"\0".join(code)).hexdigest()[:32] if any(code) else "",
+            hashlib.sha256(pickle.dumps(exact)).hexdigest()[:32],
+            {stage.number: verdict.record.forms for verdict, stage in reports if not stage.passed},
+        )
+
+    def _located(self, submission: Submission, checked: Checked) -> Checked:
+        locations = {
+            stage.number: locate(
+                self.launcher, submission, fixtures, stage, checked.forms[stage.number], self.cancel
+            )
+            for fixtures, stage in zip(self.stages, checked.result.stages, strict=True)
+            if not stage.passed
+        }
+        return replace(checked, locations=locations)

@@ -2,8 +2,8 @@
 
 import base64
 import hashlib
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -50,6 +50,7 @@ class GradingRun(Struct, kw_only=True):
     cluster: str | None
     sandbox: bool
     regrade: bool
+    locate: bool
     replace: bool
     grouped: bool | None  # None to go by the names
     show_progress: ShowProgress
@@ -98,26 +99,38 @@ class GradingRun(Struct, kw_only=True):
                 return Cluster(bundle, versions, self.cluster, self.jobs)
             return Local(bundle, course, self.jobs or cores())
 
+        checking, setting = (
+            Checking(store, source, start),
+            repr([sorted(versions.items()), self.stages, self.sandbox]),
+        )
         with self.show_progress("Checking", len(source.entries)) as advance:
-            checking = Checking(store, advance)
-            checking.run(
-                source, repr([sorted(versions.items()), self.stages, self.sandbox]), self.regrade, start
-            )
-        try:
-            self._write_reports(source, store, checking, overrides, overview)
+            checking.check(setting, self.regrade, advance)
+        with self._writing():
+            self._add_rows(source, store, checking, overrides, overview)
             filled = self._write_gradebook(book, overview)
-            self._write_class(source, course, overview)
-        except OSError as error:
-            raise Fault(
-                f"Cannot write to {output.folder}: {error}. The results are kept: run again."
-            ) from None
+            self._write_pages(source, course, store, overview)
+            output.write(output.grades, grades_csv(overview.rows, self.stages))
         store.replace_grades(
             Grade(row.entry.key, row.entry.name, row.report, row.digest, row.score, row.max_score, now)
             for row in overview.rows
         )
+        if self.locate and (groups := checking.unsearched()):
+            with self.show_progress("The grades are written. Finding faulty lines", len(groups)) as advance:
+                checking.locate(groups, setting, advance)
+            with self._writing():
+                self._write_pages(source, course, store, overview)
         return GradedClass(overview, source.system, checking.reused, filled, book.advice if book else "")
 
-    def _write_reports(
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise Fault(
+                f"Cannot write to {self.output.folder}: {error}. The results are kept: run again."
+            ) from None
+
+    def _add_rows(
         self,
         source: Source,
         store: Store,
@@ -129,23 +142,19 @@ class GradingRun(Struct, kw_only=True):
         max_score = sum(stage.points for stage in overview.stages)
         names = report_names(source.entries)
         self.output.remove_reports({grade.report for grade in earlier.values()} - set(names))
-        with self.show_progress("Writing reports", len(names)) as advance, self.output.returning() as archive:
-            for entry, name in zip(source.entries, names, strict=True):
-                key = entry.key
-                row = Row(entry=entry, report=name, max_score=max_score, overrides=overrides.get(key, []))
-                row.digest, row.fault = checking.digests.get(key), checking.faults.get(key, "")
-                if row.fault and key in earlier:
-                    row.digest = earlier[key].digest
-                checked = store.get(row.digest) if row.digest else None
-                if not checked or [stage.number for stage in checked.result.stages] != self.stages:
-                    checked = row.digest = None
-                result = checked.result if checked else None
-                row.mark(result)
-                overview.add(row, checked)
-                if store.damaged & {key, row.digest}:
-                    overview.look(f"Damaged in {self.output.store.name}, and written again", "", row)
-                self.output.write_report(row, result, archive)
-                advance()
+        for entry, name in zip(source.entries, names, strict=True):
+            key = entry.key
+            row = Row(entry=entry, report=name, max_score=max_score, overrides=overrides.get(key, []))
+            row.digest, row.fault = checking.digests.get(key), checking.faults.get(key, "")
+            if row.fault and key in earlier:
+                row.digest = earlier[key].digest
+            checked = store.get(row.digest) if row.digest else None
+            if not checked or [stage.number for stage in checked.result.stages] != self.stages:
+                checked = row.digest = None
+            row.mark(checked.result if checked else None)
+            overview.add(row, checked)
+            if store.damaged & {key, row.digest}:
+                overview.look(f"Damaged in {self.output.store.name}, and written again", "", row)
         overview.finish(earlier)
 
     def _write_gradebook(self, book: Gradebook | None, overview: Overview) -> str:
@@ -161,11 +170,23 @@ class GradingRun(Struct, kw_only=True):
         self.output.write(path, book.sheet.encode())
         return said
 
-    def _write_class(self, source: Source, course: Course, overview: Overview) -> None:
+    def _write_pages(self, source: Source, course: Course, store: Store, overview: Overview) -> None:
+        repairs = []
+        with (
+            self.show_progress("Writing reports", len(overview.rows)) as advance,
+            self.output.returning() as archive,
+        ):
+            for row in overview.rows:
+                checked = store.get(row.digest) if row.digest else None
+                self.output.write_report(row, checked.with_locations() if checked else None, archive)
+                for stage, locations in ((checked and checked.locations) or {}).items():
+                    repairs += [(row, stage, location) for location in locations if location.edit]
+                advance()
         script = files("checker.render").joinpath("templates/class.js").read_text(encoding="utf-8")
         index = page(
             "class.html",
             overview=overview,
+            repairs=repairs,
             title=course.settings.title,
             source=self.source.name,
             system=source.system,
@@ -174,4 +195,3 @@ class GradingRun(Struct, kw_only=True):
             script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
         self.output.write(self.output.index, index.encode(errors="replace"))
-        self.output.write(self.output.grades, grades_csv(overview.rows, self.stages))

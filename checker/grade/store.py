@@ -1,5 +1,6 @@
 """What outlives a run: every result as soon as it is known, and the last complete run's grades."""
 
+import copy
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
@@ -9,8 +10,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from checker.judge.score.record import Forms
 from checker.model.errors import Fault, UsageError
-from checker.model.result import Result
+from checker.model.result import Location, Result
 from checker.model.versions import require_format
 
 FORMAT = 1
@@ -26,6 +28,16 @@ COMMIT;
 class Checked(Struct):
     result: Result
     code: str  # a digest of the code alone, whatever its files are called; empty if there is none
+    exact: str = ""  # a digest of all its files, to the byte, but for the script's name
+    forms: dict[int, Forms] = {}  # by stage, for the search
+    locations: dict[int, list[Location]] | None = None  # by stage; None until it has been searched
+
+    def with_locations(self) -> Result:
+        result = copy.deepcopy(self.result) if self.locations else self.result
+        for stage in result.stages:
+            for location in (self.locations or {}).get(stage.number, []):
+                stage.add_location(location, result.submission)
+        return result
 
 
 class Assignment(Struct):

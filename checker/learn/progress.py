@@ -18,10 +18,15 @@ class Standing(Struct, omit_defaults=True):
     earned: bool = False  # it has passed at some time
     hints: list[int] = field(default_factory=list)  # those given so far, by their place in hints.md
     failure: CaseResult | None = None
+    edit: str = ""  # one that fixes it, which is the last hint
+    edit_shown: bool = False
 
     @property
     def done(self) -> bool:
         return self.passed and not self.broken
+
+    def has_more_hints(self, stage: Stage) -> bool:
+        return len(self.hints) < len(stage.hints) or (bool(self.edit) and not self.edit_shown)
 
 
 class Progress(Struct):
@@ -40,6 +45,7 @@ class Progress(Struct):
         for stage in result.stages:
             standing = self._keep(stage)
             standing.failure = _first_failure(stage.cases)
+            standing.edit, standing.edit_shown = "", False
             if result.obstacle and standing.passed:
                 standing.broken = True  # a half-typed line must not cost a check of every stage
             else:
@@ -53,16 +59,19 @@ class Progress(Struct):
             standing = self._keep(stage)
             if standing.passed:
                 standing.failure = failures.get(stage.slug)
+                standing.edit, standing.edit_shown = "", False
                 standing.broken = standing.failure is not None
 
-    def note(self, stage: Stage, cases: list[CaseResult]) -> None:
-        """Take in the cases of a check that is still under way."""
-        self._keep(stage).failure = _first_failure(cases)
+    def note(self, stage: Stage, cases: list[CaseResult], edit: str = "") -> None:
+        """Take in the cases of a check that is still under way, or that the search has added to."""
+        standing = self._keep(stage)
+        standing.failure, standing.edit, standing.edit_shown = _first_failure(cases), edit, False
 
     def take_hint(self, stage: Stage, every: bool) -> None:
         standing = self._keep(stage)
         order = hint_order(stage, standing.failure.name if standing.failure else "")
         given = [index for index in standing.hints if index in order]  # the course may have lost some
+        standing.edit_shown = bool(standing.edit) and (every or len(given) == len(order))
         standing.hints = given + [index for index in order if index not in given][: None if every else 1]
 
     def _keep(self, stage: Stage | StageResult) -> Standing:

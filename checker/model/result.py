@@ -8,6 +8,10 @@ from checker.model.failure import FailureKind
 
 Status = Literal["passed", "failed", "error", "timeout", "skipped", "advice"]
 
+# Why a case's `line` is given: it raised there, an edit there fixes it, the code there shows the named mistake, or
+# it is only the start of a function that the case ran.
+Basis = Literal["traceback", "repair", "mistake", "function"]
+
 # The `mistake` of a case that missed a name, where something like it was found.
 NEAR_NAME = "near-name"
 
@@ -22,10 +26,24 @@ class CaseResult(Struct):
     cell: int | None = None
     same_as: str | None = None  # the earlier case that failed for the same cause
     hidden: bool = False
+    basis: Basis | None = None
+    unwritten: bool = False  # a function that it needs is missing, or is still a stub
 
     @property
     def failed(self) -> bool:
         return self.status in ("failed", "error", "timeout")
+
+
+class Location(Struct):
+    """What the search for the faulty line found out about some failed cases."""
+
+    cases: list[str]  # by name
+    text: str
+    basis: Basis | None = None  # None if it gives no line
+    module: str | None = None  # None for the script, so that identical code under another name can share this
+    line: int | None = None
+    cell: int | None = None
+    edit: str = ""  # which is no part of a result: learners get it only as their last hint
 
 
 class StageResult(Struct):
@@ -36,6 +54,16 @@ class StageResult(Struct):
     score: int
     max_score: int
     cases: list[CaseResult]
+
+    def add_location(self, location: Location, script: str) -> None:
+        for case in self.cases:
+            if case.name in location.cases and not case.hidden:
+                case.message += f"\n\n{location.text}"
+                if location.basis:
+                    case.basis, case.file = location.basis, location.module or script
+                    case.line, case.cell = location.line, location.cell
+                    # The search may have told it from a case that it looked like.
+                    case.same_as = case.same_as if case.same_as in location.cases else None
 
 
 class Result(Struct, kw_only=True):

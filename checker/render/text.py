@@ -63,7 +63,7 @@ class Text:
             mark = self.mark(case.status)
             lines.append(f"  {mark} {name}" + (self._flush_right(f"    {name}", aside) if aside else ""))
             if case.message and not case.same_as:
-                message = self._wrapped(case.message)
+                message = self.wrapped(case.message)
                 lines += ["", *message, ""] if case.failed else message
         return lines
 
@@ -85,7 +85,7 @@ class Text:
             parts.append(f"next: check task {reached + 1}")
         return self.dot.join(parts)
 
-    def _wrapped(self, message: str) -> list[str]:
+    def wrapped(self, message: str) -> list[str]:
         lines = []
         for line in harmless(message if self.unicode else spelt(message, self.encoding)).split("\n"):
             hanging = INDENT + " " * (

@@ -14,7 +14,7 @@ from checker.model.failure import OUT_OF_TIME, Failure
 from checker.run.launcher import Launcher
 from checker.run.worker import Worker
 from checker.submission.model import Submission
-from checker.worker.messages import Answer, Ask, Job, Loaded, Trace
+from checker.worker.messages import Answer, Ask, Job, Loaded, Trace, Try
 
 MAX_RESTARTS = 4
 MAX_PICTURES = 12
@@ -100,6 +100,16 @@ class Session:
                 answer.trace = self._traces[error]
         return self.answers[key]
 
+    def request(self, request: Ask | Try, reply: type[T], seconds: float) -> T | Failure:
+        self._load()
+        if not self.worker:
+            assert self._load_error
+            return self._load_error
+        worker, self.worker = self.worker, None  # it is put back only if it replies
+        answer = worker.exchange(request, reply, _deadline(seconds))
+        self.worker = None if isinstance(answer, Failure) else worker
+        return answer
+
     def program(self, fixtures: Fixtures) -> Future[ProgramRun]:
         """The program's run in this stage's setup, started beside the cases if there has been none."""
         if fixtures.setup not in self._runs:
@@ -137,14 +147,9 @@ class Session:
                 self._keep(loaded.pictures)
 
     def _ask(self, question: Ask) -> Answer:
-        self._load()
-        worker, self.worker = self.worker, None  # it is put back only if it answers
-        answer = (
-            worker.exchange(question, Answer, _deadline(question.seconds)) if worker else self._load_error
-        )
-        if not isinstance(answer, Answer):
+        answer = self.request(question, Answer, question.seconds)
+        if isinstance(answer, Failure):
             return Answer(failure=answer)
-        self.worker = worker
         self._keep(answer.pictures)
         return answer
 

@@ -16,12 +16,14 @@ Form = Callable[..., Any]
 
 
 class Calls:
-    def __init__(self, names: Namespace, forms: dict[str, list[Form]]) -> None:
+    def __init__(self, names: Namespace, forms: dict[str, list[Form]], recording: bool = True) -> None:
         self.names = names
         self.forms = forms
         self.steps: list[Step] = []
         self.changed: list[str] = []
         self.objects = 0
+        # Describing the calls takes longer than most of them do.
+        self.describe = _arguments if recording else lambda args, options: ""
 
     def top_level(self, name: str) -> Any:
         target = self.names.lookup(name)
@@ -31,7 +33,7 @@ class Calls:
         def make(*args: Any, **options: Any) -> Instance:
             self.objects += 1
             self.record(
-                Step(f"{name}.__init__", f"model = {name}({_arguments(args, options)})", self.objects)
+                Step(f"{name}.__init__", f"model = {name}({self.describe(args, options)})", self.objects)
             )
             if (args or options) and target.__init__ is object.__init__ and target.__new__ is object.__new__:
                 raise Failed(
@@ -42,7 +44,7 @@ class Calls:
             return Instance(self, name, self.objects, self.invoke(name, target, args, options), options)
 
         def call(*args: Any, **options: Any) -> Any:
-            step = Step(name, f"{name}({_arguments(args, options)})", called=True)
+            step = Step(name, f"{name}({self.describe(args, options)})", called=True)
             return self.through_forms(step, Method(target, None, {}), args, options)
 
         return make if isinstance(target, type) else call
@@ -117,7 +119,9 @@ class Instance:
             return self._calls.through_forms(step, Method(lambda: value, self._real, self._settings), (), {})
 
         def call(*args: Any, **options: Any) -> Any:
-            called = Step(step.name, f"{step.text}({_arguments(args, options)})", self._number, called=True)
+            called = Step(
+                step.name, f"{step.text}({self._calls.describe(args, options)})", self._number, called=True
+            )
             result = self._calls.through_forms(
                 called, Method(value, self._real, self._settings), args, options
             )

@@ -4,18 +4,20 @@ import contextlib
 import errno
 import faulthandler
 import io
+import itertools
 import os
 import sys
 import tempfile
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from time import process_time
 from types import ModuleType
 from typing import IO, Any, NoReturn
 
 import msgspec
 
-from checker.cases import Wrong
+from checker.cases import Program, Wrong
 from checker.course.modules import import_from_course
 from checker.model.errors import Fault
 from checker.model.failure import Failed, Failure
@@ -24,15 +26,14 @@ from checker.worker import pictures, uniform
 from checker.worker.calls import Calls, TopLevel
 from checker.worker.clock import Clock
 from checker.worker.failures import describe
-from checker.worker.messages import Answer, Ask, Job, Loaded, Ready, receive, send
+from checker.worker.messages import Answer, Ask, Job, Loaded, Patch, Ready, Tried, Try, receive, send
+from checker.worker.patching import Functions, Reruns
 from checker.worker.plain import plain, text
 from checker.worker.script import Script
 from checker.worker.tracing import Tracer
 
 if sys.platform == "linux":
     from checker.system import memory
-
-MAX_TRACED_LINES = 50_000
 
 _leave = os._exit
 
@@ -51,11 +52,12 @@ def work(
             )
             raise
         send(replies, Ready())
-        reply: Loaded | Answer = worker.load()
+        reply: Loaded | Answer | Tried = worker.load()
         # A child that the learner's code forked comes back here too, and must not speak for the worker.
         while os.getpid() == worker.pid:
             send(replies, reply)
-            reply = worker.answer(msgspec.json.decode(receive(requests) or b"", type=Ask))
+            request = msgspec.json.decode(receive(requests) or b"", type=Ask | Try)
+            reply = worker.answer(request) if isinstance(request, Ask) else worker.try_candidates(request)
     finally:
         _leave(0)
 
@@ -94,6 +96,11 @@ class _ThisProcess:
         uniform.install(self.root)
         self.script = Script(job, self.root, self.clock, self._end_output)
         self.recorder = pictures.FigureRecorder() if job.pictures else None
+        self.frames: dict[tuple[str, str], Any] = {}
+        self.functions = Functions(self.root)
+        self.reruns = Reruns(self.root / job.script, self.script.names)
+        self.unpatched: dict[str, bytes] = {}  # by case
+        self.patience: dict[str, float] = {}
 
     def load(self) -> Loaded:
         loaded = Loaded()
@@ -111,22 +118,59 @@ class _ThisProcess:
         return loaded
 
     def answer(self, ask: Ask) -> Answer:
-        case = getattr(self.stages[ask.stage], ask.case)
-        tables = self._tables(ask.stage, case.tables)
-        calls = Calls(
-            self.script.names, {name: self._forms(ask.stage, name, ask.forms[name]) for name in ask.forms}
-        )
-        self.script.seeds.reset()
+        tracer = Tracer(self.root, ask.line_limit)
+        calls = self._calls(ask)
         answer = Answer(steps=calls.steps, changed=calls.changed)
-        tracer = Tracer(self.root, MAX_TRACED_LINES)
+        run = self._question(ask, calls, [])
         try:
             with self.clock.limit(ask.seconds), tracer.following() if ask.trace else contextlib.nullcontext():
-                answer.value = plain(case.ask(TopLevel(calls), *tables))
+                answer.value = run()
         except BaseException as error:
             answer.failure = describe(error, self.root)
         answer.trace = tracer.trace() if ask.trace else None
         answer.pictures = self._pictures()
         return answer
+
+    def try_candidates(self, request: Try) -> Tried:
+        started, case = process_time(), request.ask.case
+        if case not in self.unpatched:
+            self.unpatched[case] = self._value_with(request.ask, [])
+            self.patience[case] = 0.05 + 5 * (process_time() - started)
+        request.ask.seconds = self.patience[case]
+        in_time = itertools.takewhile(
+            lambda _: process_time() < started + request.seconds, request.candidates
+        )
+        values = [msgspec.Raw(self._value_with(request.ask, patches)) for patches in in_time]
+        spoiled = len(values) > 8 and self._value_with(request.ask, []) != self.unpatched[case]
+        return Tried(values, process_time() - started, spoiled)
+
+    def _value_with(self, ask: Ask, patches: list[Patch]) -> bytes:
+        run = self._question(ask, self._calls(ask, recording=False), patches)
+        try:
+            with self.clock.limit(ask.seconds), Tracer(self.root, ask.line_limit).following():
+                return msgspec.json.encode(run())
+        except BaseException:
+            return b'"<failed>"'
+        finally:
+            pictures.forget()
+
+    def _calls(self, ask: Ask, recording: bool = True) -> Calls:
+        forms = {name: self._forms(ask.stage, name, ask.forms[name]) for name in ask.forms}
+        return Calls(self.script.names, forms, recording)
+
+    def _question(self, ask: Ask, calls: Calls, patches: list[Patch]) -> Callable[[], Any]:
+        """The case, ready to be run on the code with these patches. The program's case gives the output."""
+        case = getattr(self.stages[ask.stage], ask.case)
+        self.script.seeds.reset()
+        if isinstance(case, Program):
+            return lambda: self.reruns.output(patches)
+        tables = self._tables(ask.stage, case.tables)
+
+        def run() -> Any:
+            with self.functions.patched(patches):
+                return plain(case.ask(TopLevel(calls), *tables))
+
+        return run
 
     def _forms(self, stage: str, method: str, names: list[str]) -> list[Any]:
         return [form for kind in self.forms[stage][method] for form in kind if form.__name__ in names]
@@ -143,7 +187,9 @@ class _ThisProcess:
             return []
         import pandas as pd
 
-        return [pd.DataFrame(self.job.tables[stage][name]) for name in names]
+        for name in set(names) - {name for known, name in self.frames if known == stage}:
+            self.frames[stage, name] = pd.DataFrame(self.job.tables[stage][name])
+        return [self.frames[stage, name].copy() for name in names]
 
     def _pictures(self) -> list[bytes]:
         taken = self.recorder.take() if self.recorder else []

@@ -69,12 +69,36 @@ class Loaded(Struct):
     pictures: list[bytes] = field(default_factory=list)  # PNG
 
 
-class Ask(Struct):
+class Ask(Struct, tag=True):
     stage: str
     case: str
     forms: dict[str, list[str]]
     seconds: float
     trace: bool = False
+    line_limit: int | None = None  # a traced case is stopped after this many lines
+
+
+class Patch(Struct, frozen=True, array_like=True):
+    """New text for a function, or for the script from one top-level statement on."""
+
+    file: str
+    line: int  # the first of what it replaces, decorators included
+    text: str
+    owner: str = ""  # the class of a method
+
+
+class Try(Struct, tag=True):
+    """Ask one case of each of several versions of the code."""
+
+    ask: Ask
+    candidates: list[list[Patch]]
+    seconds: float  # no further candidate is started after this much CPU time
+
+
+class Tried(Struct):
+    values: list[msgspec.Raw]
+    seconds: float
+    spoiled: bool  # the code as it was no longer gives the answer that it gave at first
 
 
 class Trace(Struct):

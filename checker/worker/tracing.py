@@ -9,17 +9,20 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from checker.model.failure import Failed
 from checker.worker.failures import relative
 from checker.worker.messages import Trace
 
+MAX_FOLLOWED = 50_000
+
 
 class Tracer:
-    """After `most` lines it stops following, so that a long run is not slowed."""
+    """Stops the code after `limit` lines. With no limit, it stops following a long run, so as not to slow it."""
 
-    def __init__(self, root: Path, most: int) -> None:
+    def __init__(self, root: Path, limit: int | None) -> None:
         self.root = root
         self.prefix = f"{root}{os.sep}"
-        self.most = most
+        self.limit = limit
         self.lines: dict[str, set[int]] = defaultdict(set)
         self.lines_run = 0
         self.last_instruction = 0
@@ -46,6 +49,8 @@ class Tracer:
             self.lines[frame.f_code.co_filename].add(frame.f_lineno)
             self.lines_run += 1
             self.last_instruction = 0
-            if self.lines_run > self.most:
+            if self.limit and self.lines_run > self.limit:
+                raise Failed("timeout")
+            if not self.limit and self.lines_run > MAX_FOLLOWED:
                 sys.settrace(None)
         return self._stepped

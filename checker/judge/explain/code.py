@@ -34,34 +34,38 @@ class LearnerCode:
             return "returns-inside-loop", says, early
         return None
 
-    def line_of(self, mistake: MistakeFixture, called: list[str]) -> Frame | None:
+    def function_of(self, mistake: MistakeFixture, called: list[str]) -> str | None:
+        """The learner's function that a mistake is in or under."""
         if mistake.inside:
             owners = [name.rpartition(".")[0] for name in called]
-            names = [mistake.inside, *(f"{owner}.{mistake.inside}" for owner in owners)]
-        else:
-            names = [name for name in called if not name.endswith(".__init__")]
-        written = [name for name in names if name in self.loaded.functions]
-        if written:
-            return self.line_in(written[0], mistake.look_for)
-        return None if called else self.line_of_program(mistake.look_for)
+            called = [mistake.inside, *(f"{owner}.{mistake.inside}" for owner in owners)]
+        return next(iter(self.functions(called)), None)
 
-    def line_in(self, function: str, pattern: str | None = None) -> Frame | None:
-        """The line that fits a pattern, in a function or in those that it calls; else the function's own."""
-        reached = list(self._reached([function]))
-        for file, node in reached:
-            if lines := self._matching(file, _span(node), pattern):
-                return Frame(file, lines[0], node.name)
-        for file, node in reached[:1]:
-            return Frame(file, _span(node)[0] if len(_span(node)) == 1 else node.lineno, node.name)
-        return None
+    def functions(self, called: list[str]) -> list[str]:
+        """Those of these names that are functions of the learner's. A constructor counts only if it is alone."""
+        written = [name for name in dict.fromkeys(called) if name in self.loaded.functions]
+        return [name for name in written if not name.endswith(".__init__")] or written[:1]
 
-    def line_of_program(self, pattern: str | None) -> Frame | None:
-        """The first line that fits a pattern, in the script or else in a module of the learner's."""
+    def with_helpers(self, function: str) -> list[Frame]:
+        """Where a function starts, and then each function that it calls."""
+        return [Frame(file, node.lineno, node.name) for file, node in self._reached([function])]
+
+    def lines_like(self, mistake: MistakeFixture, called: list[str]) -> list[Frame]:
+        """The lines that fit a mistake's pattern, in its function and that one's helpers, or else in the program."""
+        if not (function := self.function_of(mistake, called)):
+            return [] if called else self.lines_of_program(mistake.look_for)
+        return [
+            Frame(file, line)
+            for file, node in self._reached([function])
+            for line in self._matching(file, _span(node), mistake.look_for)
+        ]
+
+    def lines_of_program(self, pattern: str | None) -> list[Frame]:
         modules = [file for file in self.submission.files if file.endswith(".py")]
-        for file in dict.fromkeys([self.submission.script, *modules]):
-            if lines := self._matching(file, range(MAX_CODE), pattern):
-                return Frame(file, lines[0], "")
-        return None
+        files = dict.fromkeys([self.submission.script, *modules])
+        return [
+            Frame(file, line) for file in files for line in self._matching(file, range(MAX_CODE), pattern)
+        ]
 
     def unwritten(self, called: Iterable[str]) -> Frame | None:
         """A function that is still a stub, among these and those that they call."""

@@ -10,7 +10,7 @@ from checker.course.settings import Limits
 from checker.judge.explain import names
 from checker.judge.score import printed
 from checker.model.failure import SYNTAX_ERRORS, Failure, Frame
-from checker.model.result import NEAR_NAME
+from checker.model.result import NEAR_NAME, Basis
 from checker.submission.model import Submission
 
 
@@ -22,6 +22,8 @@ class Finding:
     lines: list[str] = field(default_factory=list)
     frame: Frame | None = None
     mistake: str | None = None
+    basis: Basis = "traceback"  # of `frame`
+    unwritten: bool = False
 
 
 def describe_failure(
@@ -42,7 +44,11 @@ def describe_failure(
         says, near = (
             names.missing(failure, course.interface(), code) if is_missing else names.signature(failure, code)
         )
-        return Finding((failure.kind, failure.text), [says], mistake=NEAR_NAME if near else None)
+        # An attribute that was never set may be a slip in a function that is there.
+        owner, _, name = failure.text.rpartition(".")
+        unwritten = near or not is_missing or not owner or name in course.interface()
+        mistake = NEAR_NAME if near else None
+        return Finding((failure.kind, failure.text), [says], mistake=mistake, unwritten=unwritten)
     lines = [*_traceback(frames, submission), _headline(failure, course.settings.limits)]
     if failure.kind == "exception":
         lines += submission.why_missing(failure.text)

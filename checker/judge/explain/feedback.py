@@ -6,6 +6,7 @@ from checker.course.fixtures import Fixtures, MistakeFixture
 from checker.judge.explain import contrast
 from checker.judge.explain.code import LearnerCode
 from checker.judge.explain.failures import Finding, describe_failure, nothing_printed
+from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import unwrapped
 from checker.judge.score.diagnose import diagnose
 from checker.judge.score.record import Printout
@@ -83,7 +84,7 @@ class _Feedback:
             for mistake in fixtures.mistakes
             if getattr(mistake.under(case.variant).get(case.attempt.case.id), "unstable", False)
             and mistake.lacks
-            and not self.code.line_of_program(mistake.lacks)
+            and not self.code.lines_of_program(mistake.lacks)
         }
         return (
             absent | diagnose([case.attempt for case in cases], fixtures, cases[0].variant) if cases else {}
@@ -124,7 +125,9 @@ class _Feedback:
 
     def placed(self, result: CaseResult, finding: Finding) -> CaseResult:
         result.message, result.mistake = "\n".join(finding.lines).strip("\n"), finding.mistake
+        result.unwritten = finding.unwritten
         if frame := finding.frame:
+            result.basis = finding.basis
             place = self.submission.place(frame.file, frame.line)
             result.file, result.line, result.cell = place.file, place.line, place.cell
         return result
@@ -150,17 +153,29 @@ class _Feedback:
         called = [step.name for step in attempt.answer.steps]
         if stub := self.code.unwritten(called):
             says = f"{stub.function} is not written yet ({self._at(stub)})."
-            return Finding(("missing", stub.function), [says], stub)
+            return Finding(("missing", stub.function), [says], stub, basis="mistake", unwritten=True)
         finding = self._symptom(verdict, mistake)
         if attempt.stopped_by("missing", "signature", "wrong", *RUNAWAY):
             return finding
         # What can be read in the code is surer than a mistake known only by an error or by one case.
         sure = mistake and not attempt.failure and not mistake.shown_by
         if not sure and (evident := self.code.evident_mistake(called)):
-            return self._with_cause(finding, *evident)
+            slug, says, frame = evident
+            lines = [*finding.lines, "", f"Likely cause ({self._at(frame)}): {says}"]
+            return Finding(slug, lines, frame, slug, "mistake")
+        if mistake and attempt.failure:
+            return Finding(
+                mistake.slug,
+                [*finding.lines, "", f"Likely cause: {mistake.says}"],
+                finding.frame,
+                mistake.slug,
+            )
         if mistake:
-            frame = finding.frame if attempt.failure else self.code.line_of(mistake, called)
-            return self._with_cause(finding, mistake.slug, mistake.says, frame)
+            function = self.code.function_of(mistake, called)
+            frames = self.code.with_helpers(function) if function else []
+            where = f" ({self._somewhere_in(frames[:1], frames[1:])})" if frames else ""
+            lines = [*finding.lines, "", f"Likely cause{where}: {mistake.says}"]
+            return Finding(mistake.slug, lines, next(iter(frames), None), mistake.slug, "function")
         return finding if attempt.failure else self._described(finding, verdict)
 
     def _symptom(self, verdict: CaseVerdict, mistake: MistakeFixture | None) -> Finding:
@@ -176,30 +191,48 @@ class _Feedback:
             return finding
         expected, got = case.answer(variant), attempt.answer.value
         recorded = mistake.under(variant).get(case.id) if mistake else None
+        keys = list(attempt.wrong_parts(variant))
         explained = attempt.wrong_parts(variant).keys() & (recorded.parts if recorded else ())
         if explained - {""}:
             # Of a dict with several wrong entries, show one that the named mistake accounts for.
             got = expected | {key: unwrapped(expected, got)[key] for key in explained}
         lines = ["Your program printed the wrong result."] if case.program else []
-        return Finding(case.id, lines + contrast.contrast(case, expected, got, steps))
+        lines += contrast.contrast(case, expected, got, steps)
+        if len(keys) > 1:
+            lines.append(f"The wrong entries are: {', '.join(keys)}.")
+        return Finding(case.id, lines)
 
     def _described(self, symptom: Finding, verdict: CaseVerdict) -> Finding:
-        """With no cause to name, say what is plainly so: how the values relate, and where they came from."""
+        """With no cause to name, say what is plainly so: how the values relate, what passes, and what was called."""
         attempt = verdict.attempt
         pattern = contrast.pattern(attempt.case, attempt.case.answer(verdict.variant), attempt.answer.value)
-        written = [step.name for step in attempt.answer.steps if step.name in self.loaded.functions]
-        methods = (
-            list(dict.fromkeys(name for name in written if not name.endswith(".__init__"))) or written[:1]
-        )
-        frames = list(filter(None, map(self.code.line_in, methods[:3])))
-        where = " and ".join(f"{frame.function} ({self._at(frame)})" for frame in frames)
-        notes = [note for note in (pattern, where and f"The value comes from {where}.") if note]
+        methods = self.code.functions([step.name for step in attempt.answer.steps])[:3]
+        reached = list(filter(None, map(self.code.with_helpers, methods)))
+        starts = [frames[0] for frames in reached]
+        helpers = [frame for frames in reached for frame in frames[1:] if frame not in starts]
+        notes = [pattern, self._what_passes(attempt)]
+        if starts:
+            notes.append(f"The cause is {self._somewhere_in(starts, helpers)}.")
         cause = ("differs", methods[0] if methods else attempt.case.id)
-        return Finding(cause, [*symptom.lines, "", *notes], frames[-1] if frames else None)
+        lines = [*symptom.lines, "", *filter(None, notes)]
+        return Finding(cause, lines, starts[-1] if starts else None, basis="function")
 
-    def _with_cause(self, symptom: Finding, slug: str, says: str, frame: Frame | None) -> Finding:
-        where = f" ({self._at(frame)})" if frame else ""
-        return Finding(slug, [*symptom.lines, "", f"Likely cause{where}: {says}"], frame, slug)
+    def _what_passes(self, attempt: Attempt) -> str | None:
+        right = [each.attempt for each in self.verdict.calls if each.status == "passed"]
+        names = [
+            f"'{each.case.name}'" for each in right if each.called == attempt.called and not each.case.guard
+        ]
+        if not names or not attempt.called:
+            return None
+        passes = " and ".join(names[:2]) if len(names) < 3 else f"{names[0]} and {len(names) - 1} other cases"
+        return f"The same code passes {passes}, so look at what is different here."
+
+    def _somewhere_in(self, functions: list[Frame], helpers: list[Frame]) -> str:
+        text = "somewhere in " + " or ".join(
+            f"{frame.function}, from {self._at(frame)}" for frame in functions
+        )
+        names = list(dict.fromkeys(frame.function for frame in helpers))[:6]
+        return f"{text}, or in what it calls: {', '.join(names)}" if names else text
 
     def _at(self, frame: Frame) -> str:
         return str(self.submission.place(frame.file, frame.line))

@@ -36,12 +36,16 @@ BRACKET = re.compile(rb"[\[\]()]")
 def results(output: Path, like: Any) -> Iterator[str]:
     """The text of each printed value that has the shape of `like`, from the last to the first."""
     for block in _blocks_from_end(output):
-        if isinstance(like, dict):
-            keys = tuple(key.encode() for key in like)
-            found = _dict_pattern(keys).findall(block) if all(key in block for key in keys) else []
-        else:
-            found = _lists(block, _shape(like)) if isinstance(like, list) else NUMBERS.findall(block)
-        yield from (text.decode(errors="replace") for text in dict.fromkeys(reversed(found)))
+        yield from results_in(block, like)
+
+
+def results_in(block: bytes, like: Any) -> Iterator[str]:
+    if isinstance(like, dict):
+        keys = tuple(key.encode() for key in like)
+        found = _dict_pattern(keys).findall(block) if all(key in block for key in keys) else []
+    else:
+        found = _lists(block, _shape(like)) if isinstance(like, list) else NUMBERS.findall(block)
+    return (text.decode(errors="replace") for text in dict.fromkeys(reversed(found)))
 
 
 def parse(result: str, like: Any) -> Any:

@@ -1,0 +1,177 @@
+"""Edits of whole statements: one that is wrong in kind, one too many, one in the wrong place, one that is missing."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checker.edits.expressions import OPERATORS, Changes
+from checker.edits.scope import Scope, variable
+from checker.edits.text import CodeFile, Edit, Splice, last_line
+
+SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Raise)
+
+
+class Gap(NamedTuple):
+    """A place where a statement could be added."""
+
+    before: int  # the line that it would go above
+    indent: str
+    line: int  # the statement beside it, for the learner to look at
+    ends_function: bool = False
+
+
+def slips(node: ast.stmt, scope: Scope) -> Changes:
+    file = scope.file
+    text = file.source(node)
+    match node:
+        case ast.Expr(value=ast.Constant()):
+            return
+        case ast.Expr(value=value):
+            yield f"return {text}", 1.3
+            for name in dict.fromkeys(filter(scope.variables.__contains__, map(variable, ast.walk(value)))):
+                yield f"{name} = {text}", 1.3
+            if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
+                yield text.replace("==", "=", 1), 1.0
+        case ast.Assign(targets=[target], value=value):
+            name, source = file.source(target), file.source(value)
+            yield from (
+                (f"{name} {sign}= {source}", cost) for sign, cost in (("+", 1.2), ("-", 1.3), ("*", 1.7))
+            )
+            yield source, 1.6
+        case ast.AugAssign(target=target, op=op, value=value) if type(op) in OPERATORS:
+            name, source = file.source(target), file.operand(value)
+            yield f"{name} = {source}", 1.3
+            yield f"{name} = {name} {OPERATORS[type(op)][0]} {source}", 1.3  # which leaves an alias alone
+        case ast.Break():
+            yield "continue", 1.3
+        case ast.Continue():
+            yield "break", 1.3
+        case ast.Return(value=None):
+            yield from ((f"return {name}", 1.5 + extra) for name, extra in scope.in_reach(node.lineno))
+        case ast.If() | ast.While():
+            keyword = "while" if text.startswith("while") else "elif" if text.startswith("elif") else "if"
+            others = {"if": ("while", "elif"), "elif": ("if",), "while": ("if",)}[keyword]
+            yield from ((text.replace(keyword, other, 1), 1.6) for other in others)
+    if isinstance(node, ast.Return):
+        yield "break", 1.9
+    if isinstance(node, SIMPLE) or (isinstance(node, ast.If) and not text.startswith("elif")):
+        yield "pass", 1.4 if isinstance(node, SIMPLE) else 1.9
+
+
+def reindentations(scope: Scope) -> Iterator[Edit]:
+    """The last statements of a block go after it, or those after a block go into it."""
+    file = scope.file
+    for block in _blocks(scope):
+        outer = file.indent(block[0]) or ""
+        for at, statement in enumerate(block):
+            for depth, inner in enumerate(_last_blocks(statement, file)):
+                for count in range(1, min(len(inner), 4)):
+                    yield _reindented(file, inner[-count:], outer, 1.0 + 0.2 * (depth + count))
+                for count in range(1, min(len(block) - at, 4)):
+                    indent = file.indent(inner[0]) or ""
+                    yield _reindented(
+                        file, block[at + 1 : at + 1 + count], indent, 1.0 + 0.2 * (depth + count)
+                    )
+
+
+def moves(scope: Scope) -> Iterator[Edit]:
+    file, gaps = scope.file, list(_gaps(scope))
+    for statement in (statement for block in _blocks(scope) for statement in block):
+        first, after = statement.lineno, last_line(statement) + 1
+        removal = Splice(file.line_start(first), file.line_start(after), "")
+        for gap in gaps if _does_something(statement) else ():
+            distance = min(abs(gap.before - first), abs(gap.before - after))
+            if not first <= gap.before <= after and distance <= 12:
+                text = _indented(file, [statement], gap.indent)
+                insertion = Splice(file.line_start(gap.before), file.line_start(gap.before), text)
+                yield Edit(1.7 + 0.07 * distance, first, (removal, insertion))
+
+
+def missing_conditions(scope: Scope) -> Iterator[Edit]:
+    """A statement that should run only sometimes, and a case that needs an answer of its own."""
+    file = scope.file
+    for statement in (statement for block in _blocks(scope) for statement in block):
+        indent = file.indent(statement) or ""
+        body = _indented(file, [statement], indent + "    ")
+        span = file.line_start(statement.lineno), file.line_start(last_line(statement) + 1)
+        for test in scope.conditions if isinstance(statement, SIMPLE) and _does_something(statement) else ():
+            for text, cost in ((test, 2.2), (f"not {test}", 2.6)):
+                yield Edit(cost, statement.lineno, (Splice(*span, f"{indent}if {text}:\n{body}"),))
+    for gap in list(_gaps(scope))[:1] if scope.function else ():
+        for name in scope.parameters:
+            for result in dict.fromkeys(("0", "[]", "None", "False", "True", "1", *scope.parameters)):
+                yield _inserted(file, gap, f"if len({name}) == 0:\n{gap.indent}    return {result}", 2.4)
+
+
+def missing_statements(scope: Scope) -> Iterator[Edit]:
+    file = scope.file
+    # What is missing here is often written somewhere else, in this function or in one like it.
+    holder = scope.owner or file.tree
+    written = [node for node in ast.walk(holder) if isinstance(node, ast.Assign | ast.AugAssign)]
+    borrowed = list(dict.fromkeys(file.source(node) for node in written if scope.can_read(node.value)))
+    reads = (name for name in scope.reads if name not in scope.globals)
+    unset = [name for name in reads if name not in scope.variables or scope.variables[name]]
+    for gap in _gaps(scope):
+        names = list(scope.in_reach(gap.before))
+        last = 1.3 if gap.ends_function else 3.0
+        texts = [("break", 2.3), ("continue", 2.9), ("return 0", last + 0.3), ("return []", last + 0.4)]
+        for name, extra in names:
+            texts += [(f"return {name}", last + extra), (f"return len({name})", last + 0.2 + extra)]
+            texts += [(f"return {name} + 1", last + 0.5 + extra), (f"{name} += 1", 2.8 + extra)]
+            if gap.ends_function and name.startswith("self."):
+                texts += [(f"{name} = {other}", 2.2 + more) for other, more in names if "." not in other]
+        for name in unset:
+            texts += [(f"{name} = {start}", 3.0) for start in ("0", "[]", "True", "False")]
+        texts += [(text, 2.9) for text in borrowed]
+        yield from (_inserted(file, gap, text, cost) for text, cost in texts)
+
+
+def _blocks(scope: Scope) -> Iterator[list[ast.stmt]]:
+    """Each list of statements that have lines of their own."""
+    blocks = [scope.body]
+    for node, _ in scope.nodes:
+        blocks += _own_blocks(node, scope.file) if isinstance(node, ast.stmt) else []
+    return (block for block in blocks if block and all(scope.file.indent(each) is not None for each in block))
+
+
+def _own_blocks(statement: ast.stmt, file: CodeFile) -> list[list[ast.stmt]]:
+    blocks = [getattr(statement, name, []) for name in ("body", "orelse")]
+    return [block for block in blocks if block and not file.source(block[0]).startswith("elif")]
+
+
+def _last_blocks(statement: ast.stmt, file: CodeFile) -> Iterator[list[ast.stmt]]:
+    """The blocks that end where this statement does, from the outermost in."""
+    while block := getattr(statement, "orelse", None) or getattr(statement, "body", None):
+        statement = block[-1]
+        if file.indent(block[0]) is not None and not file.source(block[0]).startswith("elif"):
+            yield block
+
+
+def _gaps(scope: Scope) -> Iterator[Gap]:
+    for block in _blocks(scope):
+        indent = scope.file.indent(block[0]) or ""
+        yield from (Gap(each.lineno, indent, each.lineno) for each in block if _does_something(each))
+        if not isinstance(block[-1], ast.Return | ast.Break | ast.Continue | ast.Raise):
+            end = last_line(block[-1])
+            yield Gap(end + 1, indent, end, ends_function=block is scope.body)
+
+
+def _does_something(statement: ast.stmt) -> bool:
+    is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return not is_docstring and not isinstance(statement, ast.Import | ast.ImportFrom)
+
+
+def _indented(file: CodeFile, statements: list[ast.stmt], indent: str) -> str:
+    lines = file.text[file.line_start(statements[0].lineno) : file.line_start(last_line(statements[-1]) + 1)]
+    return re.sub(rf"(?m)^{file.indent(statements[0])}(?=.)", indent, lines)
+
+
+def _reindented(file: CodeFile, statements: list[ast.stmt], indent: str, cost: float) -> Edit:
+    span = file.line_start(statements[0].lineno), file.line_start(last_line(statements[-1]) + 1)
+    return Edit(cost, statements[0].lineno, (Splice(*span, _indented(file, statements, indent)),))
+
+
+def _inserted(file: CodeFile, gap: Gap, text: str, cost: float) -> Edit:
+    at = file.line_start(gap.before)
+    return Edit(cost, gap.line, (Splice(at, at, f"{gap.indent}{text}\n"),))
