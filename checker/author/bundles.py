@@ -20,7 +20,7 @@ Files = dict[str, bytes]
 
 def export_gradescope(course: Course, out: Path, stages: str | None = None) -> None:
     """Write the zip to upload, or, if `out` does not end in .zip, a folder with that zip and its files."""
-    bundle = _carried(course, stages, hidden=True)
+    bundle = _bundled_files(course, stages, hidden=True)
     bundle |= _scripts(course, stages, "install.sh", "setup.sh", "run_autograder")
     if out.suffix.lower() == ".zip":
         _write(out.parent, {out.name: zipped(bundle)})
@@ -30,17 +30,17 @@ def export_gradescope(course: Course, out: Path, stages: str | None = None) -> N
 
 def export_classroom50(course: Course, out: Path, stages: str | None = None) -> None:
     """It runs in the learner's own repository, so it gets the learners' copy of the course."""
-    bundle = _carried(course, stages, hidden=False)
+    bundle = _bundled_files(course, stages, hidden=False)
     _write(out, bundle | _scripts(course, stages, "install.sh", "autograder.py"))
 
 
 def export_github(course: Course, out: Path, stages: str | None = None) -> None:
     """Add a workflow to the repository at `out`."""
-    bundle = _within("stagecheck", _carried(course, stages, hidden=False))
+    bundle = _within("stagecheck", _bundled_files(course, stages, hidden=False))
     _write(out, _within(".github", bundle | _within("workflows", _scripts(course, stages, "check.yml"))))
 
 
-def _carried(course: Course, stages: str | None, hidden: bool) -> Files:
+def _bundled_files(course: Course, stages: str | None, hidden: bool) -> Files:
     if not course.stages:
         raise UsageError(f"{course.root} has no stages to export.")
     course_files = copy_of(course, hidden, course.select(stages))

@@ -28,7 +28,7 @@ def in_tables(old: Fixtures, new: Fixtures) -> Iterator[FileDifference]:
 def in_cases(old: Fixtures, new: Fixtures) -> Iterator[FileDifference]:
     """`old` is rounded, and `new` is not."""
     before, after = ({case.id: case for case in each.expected.cases} for each in (old, new))
-    for how in _comings_and_goings("the case", before, after):
+    for how in _added_and_removed("the case", before, after):
         yield "expected.json", how
     for case in (case for case in after.values() if case.id in before):
         # What a learner's answer is allowed, a fixture is not.
@@ -62,7 +62,7 @@ def in_cases(old: Fixtures, new: Fixtures) -> Iterator[FileDifference]:
 
 def in_mistakes(old: Fixtures, new: Fixtures) -> Iterator[FileDifference]:
     before, after = ({mistake.slug: mistake for mistake in each.mistakes} for each in (old, new))
-    for how in _comings_and_goings("the mistake", before, after):
+    for how in _added_and_removed("the mistake", before, after):
         yield "mistakes.json", how
     for slug in filter(before.__contains__, after):
         if replace(before[slug], answers={}) != replace(after[slug], answers={}):
@@ -97,7 +97,7 @@ def cases_that_differ(
     ]
 
 
-def _comings_and_goings(kind: str, before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+def _added_and_removed(kind: str, before: dict[str, Any], after: dict[str, Any]) -> list[str]:
     gone = [f"{kind} {key} is gone" for key in before if key not in after]
     return gone + [f"{kind} {key} is new" for key in after if key not in before]
 

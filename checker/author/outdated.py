@@ -43,7 +43,7 @@ def _missing(
 ) -> Iterator[str]:
     kind, changed = change.declared, change.apply(sources)
     if changed is None:
-        yield _misfit(change, sources)
+        yield _missing_part(change, sources)
     elif issubclass(kind, Change):
         # A mistake may misspell a name on purpose, but learners have none of the reference's private ones.
         private = set(re.findall(r"\b_[a-zA-Z]\w*", " ".join(as_tuple(kind.new)))) - defined
@@ -55,7 +55,7 @@ def _missing(
         yield from _missing_for_subclass(kind, _tree(text), words)
 
 
-def _misfit(change: Alteration, sources: dict[str, str]) -> str:
+def _missing_part(change: Alteration, sources: dict[str, str]) -> str:
     if not issubclass(change.declared, Change):
         return f"the class {base_of(change.declared).__name__}"
     parts = [found[1] for text in sources.values() if (found := split_at(text, change.inside))]

@@ -35,7 +35,7 @@ def unstable_cases(sources: dict[str, str], attempts: list[Attempt], run: AskCas
 
     suspects = changed_by("inputs_down", [each for each in attempts if not each.stopped_by(*OUT_OF_TIME)])
     changed_by("inputs_up", suspects)
-    unstable = [each for each in suspects if _scattered(runs[each.case.id])]
+    unstable = [each for each in suspects if _differs_in_every_run(runs[each.case.id])]
     for mode in ("results_down", "results_up"):
         unstable += changed_by(mode, [each for each in suspects if each not in unstable])
     return [each.case.id for each in attempts if each in unstable]
@@ -53,7 +53,7 @@ def _differ(case: CaseFixture, one: Any, other: Any) -> bool:
     return difference(case, one, other) is not None
 
 
-def _scattered(runs: list[Attempt]) -> bool:
+def _differs_in_every_run(runs: list[Attempt]) -> bool:
     """Whether some fraction has another value in each of three runs. A tie has only two sides."""
     case = runs[0].case
     return any(

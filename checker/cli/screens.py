@@ -3,7 +3,7 @@
 from checker.cli.console import console_text
 from checker.course.layout import Stage
 from checker.learn.learner import Learner
-from checker.learn.progress import Standing
+from checker.learn.progress import StageProgress
 from checker.render.text import harmless
 
 
@@ -33,9 +33,9 @@ class Screens:
         current, lines = progress.current(self.course), [self.title(), ""]
         room = max((len(stage.title) for stage in self.course.stages), default=0)
         for stage in self.course.stages:
-            standing = progress.of(stage)
-            note = _note(standing, stage)
-            mark = self.text.mark("passed" if standing.done else "failed") if note else " "
+            saved = progress.of(stage)
+            note = _note(saved, stage)
+            mark = self.text.mark("passed" if saved.done else "failed") if note else " "
             line = f"{'>' if stage is current else ' '} {mark} {stage.number:>2}  {stage.title:<{room}}"
             lines.append(f"{line}  {self.text.style(note, dim=True)}" if note else line.rstrip())
         return "\n".join(lines)
@@ -47,20 +47,20 @@ class Screens:
         """The last failure, and then the hints so far with one more."""
         with self.learner.changing() as progress:
             progress.take_hint(stage, every)
-        standing, hints = progress.of(stage), stage.hints
-        count = len(hints) + bool(standing.edit)
+        saved, hints = progress.of(stage), stage.hints
+        count = len(hints) + bool(saved.edit)
         parts = [self.heading(stage), *self.failure(stage, "Start from what failed in your last check:")]
         parts += [
             self._markdown(f"**Hint {number} of {count}**\n\n{hints[index]}").replace("\n\n", "\n", 1)
-            for number, index in enumerate(standing.hints, 1)
+            for number, index in enumerate(saved.hints, 1)
         ]
-        if standing.edit_shown:
+        if saved.edit_shown:
             title = self.text.style(f"Hint {count} of {count}", bold=True)
             lead = (
                 "This is the change that the search found. It fits the cases, so make sure that you see why."
             )
-            parts.append(f"{title}\n{self._markdown(lead)}\n\n{harmless(standing.edit)}")
-        if not standing.has_more_hints(stage):
+            parts.append(f"{title}\n{self._markdown(lead)}\n\n{harmless(saved.edit)}")
+        if not saved.has_more_hints(stage):
             parts.append("That was the last hint." if count else "This stage has no hints.")
         return "\n\n".join(parts)
 
@@ -84,7 +84,7 @@ class Screens:
         return Terminal(self.text).render(source)
 
 
-def _note(standing: Standing, stage: Stage) -> str:
-    if standing.earned and not standing.done:
+def _note(saved: StageProgress, stage: Stage) -> str:
+    if saved.earned and not saved.done:
         return "passed before, fails now"
-    return "" if standing.score is None else f"{standing.score} of {stage.points} points"
+    return "" if saved.score is None else f"{saved.score} of {stage.points} points"

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from checker.course.layout import Course
 from checker.grade.downloads import Entry, key_of
-from checker.grade.sheets import encode, fold, inert, number, read_sheet
+from checker.grade.sheets import as_safe_cell, encode, fold, number, read_sheet
 from checker.grade.store import Assignment
 from checker.model.errors import UsageError
 
@@ -103,7 +103,7 @@ def _owners(entries: list[Entry]) -> dict[str, set[str]]:
     """The keys that each name may stand for. A submission's exact name stands for it alone."""
     owners = defaultdict(set)
     for entry in entries:
-        names = [entry.name, inert(entry.name), entry.learner, entry.id, *entry.replaced]
+        names = [entry.name, as_safe_cell(entry.name), entry.learner, entry.id, *entry.replaced]
         names += [name for person in entry.people for name in person]
         for name in filter(None, [entry.key, *map(fold, names)]):
             owners[name].add(entry.key)

@@ -48,11 +48,11 @@ def _unpack(key: str, bundle: CourseBundle, versions: dict[str, str], worker: An
         private = [*bundle.private, Path(worker.local_directory)]  # the disk may be shared after all
         launcher = stack.enter_context(Launcher(course, sandbox=bundle.sandbox, private=private, warm=True))
         grader = Grader(bundle, course, launcher)
-        Thread(target=_clear_away, args=(key, worker, stack.pop_all()), daemon=True).start()
+        Thread(target=_release_course, args=(key, worker, stack.pop_all()), daemon=True).start()
     return grader
 
 
-def _clear_away(key: str, worker: Any, stack: ExitStack) -> None:
+def _release_course(key: str, worker: Any, stack: ExitStack) -> None:
     """Dask drops the course when the client goes, even by kill -9."""
     with stack:
         while True:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from checker.grade.downloads import Entry
 from checker.grade.overrides import Override
-from checker.grade.sheets import encode, inert
+from checker.grade.sheets import as_safe_cell, encode
 from checker.model.result import Result
 
 LATE = {True: "yes", False: "no", None: ""}
@@ -63,7 +63,7 @@ def grades_csv(rows: list[Row], stages: list[int]) -> bytes:
         entry = row.entry
         scores = [row.score, row.max_score, *map(row.stages.get, stages)]
         about = [entry.learner, entry.id, LATE[entry.late], row.note]
-        lines.append([inert(entry.name), row.status, *scores, *map(inert, about)])
+        lines.append([as_safe_cell(entry.name), row.status, *scores, *map(as_safe_cell, about)])
     return encode(lines)
 
 

@@ -77,7 +77,7 @@ def encode(rows: Iterable[Iterable[object]], delimiter: str = ",", encoding: str
     return text.getvalue().encode(encoding, "surrogateescape")
 
 
-def inert(text: str) -> str:
+def as_safe_cell(text: str) -> str:
     """A cell that no spreadsheet takes for a formula, even one that splits lines at semicolons."""
     return re.sub(r"(^|;)(?=[\s\"]*[-=+@])", r"\1'", one_line(text))
 

@@ -9,7 +9,7 @@ from checker.model.result import CaseResult, Result, StageResult
 FORMAT = 1
 
 
-class Standing(Struct, omit_defaults=True):
+class StageProgress(Struct, omit_defaults=True):
     """Where the learner stands with one stage."""
 
     score: int | None = None  # in the last whole check
@@ -32,10 +32,10 @@ class Standing(Struct, omit_defaults=True):
 class Progress(Struct):
     format: int = FORMAT
     course: str | None = None  # its folder, unless it is the one that would be used here anyway
-    stages: dict[str, Standing] = field(default_factory=dict)  # by slug, which outlasts a renumbering
+    stages: dict[str, StageProgress] = field(default_factory=dict)  # by slug, which outlasts a renumbering
 
-    def of(self, stage: Stage | StageResult) -> Standing:
-        return self.stages.get(stage.slug) or Standing()
+    def of(self, stage: Stage | StageResult) -> StageProgress:
+        return self.stages.get(stage.slug) or StageProgress()
 
     def current(self, course: Course) -> Stage | None:
         """The first stage that does not pass, or None once they all do."""
@@ -43,39 +43,39 @@ class Progress(Struct):
 
     def record(self, result: Result) -> None:
         for stage in result.stages:
-            standing = self._keep(stage)
-            standing.failure = _first_failure(stage.cases)
-            standing.edit, standing.edit_shown = "", False
-            if result.obstacle and standing.passed:
-                standing.broken = True  # a half-typed line must not cost a check of every stage
+            saved = self._keep(stage)
+            saved.failure = _first_failure(stage.cases)
+            saved.edit, saved.edit_shown = "", False
+            if result.obstacle and saved.passed:
+                saved.broken = True  # a half-typed line must not cost a check of every stage
             else:
-                standing.score, standing.passed, standing.broken = stage.score, stage.passed, False
-                standing.earned |= stage.passed
+                saved.score, saved.passed, saved.broken = stage.score, stage.passed, False
+                saved.earned |= stage.passed
 
     def confirm(self, stages: list[Stage], calls: Result) -> None:
         """Take in a check of passed stages that left out their programs, and so any stage with no calls."""
         failures = {stage.slug: _first_failure(stage.cases) for stage in calls.stages}
         for stage in stages:
-            standing = self._keep(stage)
-            if standing.passed:
-                standing.failure = failures.get(stage.slug)
-                standing.edit, standing.edit_shown = "", False
-                standing.broken = standing.failure is not None
+            saved = self._keep(stage)
+            if saved.passed:
+                saved.failure = failures.get(stage.slug)
+                saved.edit, saved.edit_shown = "", False
+                saved.broken = saved.failure is not None
 
     def note(self, stage: Stage, cases: list[CaseResult], edit: str = "") -> None:
         """Take in the cases of a check that is still under way, or that the search has added to."""
-        standing = self._keep(stage)
-        standing.failure, standing.edit, standing.edit_shown = _first_failure(cases), edit, False
+        saved = self._keep(stage)
+        saved.failure, saved.edit, saved.edit_shown = _first_failure(cases), edit, False
 
     def take_hint(self, stage: Stage, every: bool) -> None:
-        standing = self._keep(stage)
-        order = hint_order(stage, standing.failure.name if standing.failure else "")
-        given = [index for index in standing.hints if index in order]  # the course may have lost some
-        standing.edit_shown = bool(standing.edit) and (every or len(given) == len(order))
-        standing.hints = given + [index for index in order if index not in given][: None if every else 1]
+        saved = self._keep(stage)
+        order = hint_order(stage, saved.failure.name if saved.failure else "")
+        given = [index for index in saved.hints if index in order]  # the course may have lost some
+        saved.edit_shown = bool(saved.edit) and (every or len(given) == len(order))
+        saved.hints = given + [index for index in order if index not in given][: None if every else 1]
 
-    def _keep(self, stage: Stage | StageResult) -> Standing:
-        return self.stages.setdefault(stage.slug, Standing())
+    def _keep(self, stage: Stage | StageResult) -> StageProgress:
+        return self.stages.setdefault(stage.slug, StageProgress())
 
 
 def _first_failure(cases: list[CaseResult]) -> CaseResult | None:

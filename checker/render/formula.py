@@ -34,7 +34,7 @@ def _fractions_closed(text: str) -> str:
     return text
 
 
-def spelt(text: str, encoding: str) -> str:
+def encodable(text: str, encoding: str) -> str:
     """Spell out the symbols that this encoding lacks."""
 
     def spell(match: re.Match[str]) -> str:

@@ -11,11 +11,11 @@ import click
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from checker.render.formula import formula_text, spelt
+from checker.render.formula import encodable, formula_text
 from checker.render.text import Text
 
 # Stands for a space at which a line must not break.
-GLUE = "\0"
+NO_BREAK = "\0"
 
 STYLES: dict[str, dict[str, Any]] = {
     "strong": {"bold": True},
@@ -71,7 +71,7 @@ class Terminal:
             case "heading":
                 return _wrapped(click.style(self._inline(node), bold=True, underline=True), width)
             case "fence" | "code_block":
-                return [click.style(line, fg="cyan") for line in self._spelt(node.content).splitlines()]
+                return [click.style(line, fg="cyan") for line in self._encodable(node.content).splitlines()]
             case "math_block":
                 rows = [self._formula(row) for row in _rows(node.content)]
                 return [f"    {line}" for row in rows for line in _wrapped(row, width - 4)]
@@ -107,11 +107,11 @@ class Terminal:
     def _inline(self, node: Node) -> str:
         match node.type:
             case "text":
-                return self._spelt(node.content)
+                return self._encodable(node.content)
             case "softbreak" | "hardbreak":
                 return " "
             case "code_inline":
-                code = self._unbroken(self._spelt(node.content))
+                code = self._unbroken(self._encodable(node.content))
                 return click.style(code, fg="cyan") if self.text.color else f"`{code}`"
             case "math_inline" | "math_inline_double":
                 return self._unbroken(self._formula(node.content))
@@ -121,13 +121,13 @@ class Terminal:
         return inside if address in inside else f"{inside} ({address})"
 
     def _formula(self, latex: str) -> str:
-        return click.style(self._spelt(formula_text(latex)), fg="yellow")
+        return click.style(self._encodable(formula_text(latex)), fg="yellow")
 
     def _unbroken(self, text: str) -> str:
-        return text.replace(" ", GLUE) if _length(text) <= self.text.width - 6 else text
+        return text.replace(" ", NO_BREAK) if _length(text) <= self.text.width - 6 else text
 
-    def _spelt(self, text: str) -> str:
-        return spelt(text, self.text.encoding)
+    def _encodable(self, text: str) -> str:
+        return encodable(text, self.text.encoding)
 
 
 def _rows(latex: str) -> list[str]:
@@ -150,4 +150,4 @@ def _wrapped(text: str, width: int) -> list[str]:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
-    return [line.replace(GLUE, " ") for line in lines]
+    return [line.replace(NO_BREAK, " ") for line in lines]

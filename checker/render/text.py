@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import click
 
 from checker.model.result import CaseResult, Result, StageResult
-from checker.render.formula import spelt
+from checker.render.formula import encodable
 
 # By status: the mark, the mark for a console without Unicode, and the colour.
 MARKS = {
@@ -87,7 +87,7 @@ class Text:
 
     def wrapped(self, message: str) -> list[str]:
         lines = []
-        for line in harmless(message if self.unicode else spelt(message, self.encoding)).split("\n"):
+        for line in harmless(message if self.unicode else encodable(message, self.encoding)).split("\n"):
             hanging = INDENT + " " * (
                 10 if line.startswith(("expected  ", "got   ")) else 4 if _is_code(line) else 0
             )

@@ -95,7 +95,7 @@ class Launcher:
             if (self.server and not self.forks.is_open()) or not self.folder.exists():
                 self._close()
                 self._open()
-            return self._let_through(tempfile.mkdtemp(dir=self.folder))
+            return self._make_traversable(tempfile.mkdtemp(dir=self.folder))
 
     def start(self) -> Process:
         self.used = True
@@ -108,7 +108,7 @@ class Launcher:
         assert worker.stdout
         return Process(worker.pid, worker.stdin, worker.stdout, lambda: _end_spawned(worker))
 
-    def complaint(self) -> str:
+    def last_error(self) -> str:
         """The last thing that an interpreter said before it failed to start."""
         try:
             return "".join((self.folder / "log").read_text(errors="replace").strip().splitlines()[-1:])
@@ -116,7 +116,7 @@ class Launcher:
             return ""
 
     def _open(self) -> None:
-        self.folder = self._let_through(tempfile.mkdtemp(prefix="stagecheck-"))
+        self.folder = self._make_traversable(tempfile.mkdtemp(prefix="stagecheck-"))
         if process.can_fork():
             from checker.system.forks import Forks
 
@@ -133,7 +133,7 @@ class Launcher:
             self.server.wait()
         process.remove_tree(self.folder)
 
-    def _let_through(self, name: str) -> Path:
+    def _make_traversable(self, name: str) -> Path:
         """A sandboxed worker may be another user, who must pass through this folder to reach its own."""
         folder = Path(name).resolve()
         if self.private is not None:

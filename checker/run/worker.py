@@ -65,7 +65,7 @@ class Worker:
     def begin(self, job: Job) -> None:
         ready = self.exchange(job, Ready, START_SECONDS)
         if isinstance(ready, Failure):
-            raise Fault(f"A worker could not start ({ready.kind} {ready.text}). {self.launcher.complaint()}")
+            raise Fault(f"A worker could not start ({ready.kind} {ready.text}). {self.launcher.last_error()}")
         if ready.fault:
             raise Fault(ready.fault)
         self.begun, self.given_memory = True, process.resident(self.process.pid)

@@ -27,7 +27,7 @@ class Joined(Struct):
         return "\n".join([*head, *self.code[2:], ""]).encode()
 
 
-def tidy(text: str) -> str:
+def normalised(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text.encode(errors="replace").decode()).removesuffix("\n") + "\n"
 
 
@@ -35,7 +35,7 @@ def join(cells: list[Cell], show_all: bool = False) -> Joined:
     """`show_all` is for an export that does not say where its cells end."""
     joined = Joined()
     for cell in cells:
-        text, before = tidy(cell.text), len(joined.code)
+        text, before = normalised(cell.text), len(joined.code)
         python, typed = as_python(text), text[:-1].split("\n")
         code = python.removesuffix("\n").split("\n")
         if tree := parse(python):

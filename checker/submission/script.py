@@ -7,7 +7,7 @@ from importlib.util import decode_source
 from checker.model.failure import Failure, Frame
 from checker.model.newer_syntax import with_version
 from checker.submission import notebook
-from checker.submission.cells import join, tidy
+from checker.submission.cells import join, normalised
 from checker.submission.formats import unread_format
 from checker.submission.magics import written_module
 from checker.submission.model import Place, Submission
@@ -63,7 +63,7 @@ def with_cells(submission: Submission, cells: list[Cell], show_all: bool = False
 def _add_written_modules(submission: Submission, cells: list[Cell]) -> None:
     """The worker writes them when it comes to their cells. They are here too, so that their lines can be shown."""
     written: dict[str, str] = {}
-    for name, text, appended in filter(None, (written_module(tidy(cell.text)) for cell in cells)):
+    for name, text, appended in filter(None, (written_module(normalised(cell.text)) for cell in cells)):
         module = posixpath.join(posixpath.dirname(submission.script), name)
         if not appended or module in written:
             written[module] = written[module] + text if appended else text

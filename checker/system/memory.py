@@ -21,7 +21,7 @@ def limit(size: int, scratch: Path) -> None:
     machinery: Any = importlib._bootstrap
     load, importing = machinery._load_unlocked, threading.Lock()
 
-    def load_free_of_charge(spec: ModuleSpec) -> Any:
+    def load_outside_limit(spec: ModuleSpec) -> Any:
         if str(spec.origin).startswith(str(scratch)) or not importing.acquire(blocking=False):
             return load(spec)
         before, (soft, hard) = _in_use(), resource.getrlimit(resource.RLIMIT_DATA)
@@ -32,7 +32,7 @@ def limit(size: int, scratch: Path) -> None:
             importing.release()
             resource.setrlimit(resource.RLIMIT_DATA, (min(soft + _in_use() - before, hard), hard))
 
-    machinery._load_unlocked = load_free_of_charge
+    machinery._load_unlocked = load_outside_limit
 
 
 def _in_use() -> int:

@@ -35,7 +35,7 @@ from checker.worker.tracing import Tracer
 if sys.platform == "linux":
     from checker.system import memory
 
-_leave = os._exit
+_real_exit = os._exit
 
 
 def work(
@@ -59,7 +59,7 @@ def work(
             request = msgspec.json.decode(receive(requests) or b"", type=Ask | Try)
             reply = worker.answer(request) if isinstance(request, Ask) else worker.try_candidates(request)
     finally:
-        _leave(0)
+        _real_exit(0)
 
 
 class _ThisProcess:
@@ -91,8 +91,8 @@ class _ThisProcess:
             os.environ["HOME"] = str(self.root)
             confine(self.root)
         faulthandler.enable(self.stack)
-        os._exit = self._leave_a_trace
-        self.clock = Clock(_leave)
+        os._exit = self._exit_with_stack
+        self.clock = Clock(_real_exit)
         uniform.install(self.root)
         self.script = Script(job, self.root, self.clock, self._end_output)
         self.recorder = pictures.FigureRecorder() if job.pictures else None
@@ -221,13 +221,13 @@ class _ThisProcess:
                 stream.flush()
             except Exception as error:
                 if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
-                    _leave(errno.ENOSPC)  # output has been lost, so the judge must look at the disk
+                    _real_exit(errno.ENOSPC)  # output has been lost, so the judge must look at the disk
 
-    def _leave_a_trace(self, status: int) -> NoReturn:
+    def _exit_with_stack(self, status: int) -> NoReturn:
         if os.getpid() == self.pid:
             self._flush()
             faulthandler.dump_traceback(self.stack, all_threads=False)
-        _leave(status)
+        _real_exit(status)
 
 
 class _NoInput(io.StringIO):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checker.grade.sheets import encode, inert
+from checker.grade.sheets import as_safe_cell, encode
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Sums (8),Final Score
@@ -180,7 +180,7 @@ def test_a_workbook_is_named(room):
 
 @given(st.text(st.sampled_from('=+-@;," \t\r\n\x1ba1')))
 def test_no_name_becomes_a_formula(name):
-    [line] = encode([[inert(name), "passed"]]).decode().splitlines()
+    [line] = encode([[as_safe_cell(name), "passed"]]).decode().splitlines()
     for delimiter in ",;":
         [cells] = csv.reader([line], delimiter=delimiter)
         assert not any(cell.strip().startswith(tuple("=+-@")) for cell in cells)

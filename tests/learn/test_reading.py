@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from checker.course.layout import load_course, shipped_course
 from checker.learn.hints import hint_order
 from checker.learn.solution import excerpts
-from checker.render.formula import formula_text, spelt
+from checker.render.formula import encodable, formula_text
 from checker.render.markdown import Terminal, as_html
 from checker.render.text import Text
 
@@ -37,7 +37,7 @@ every_stage = pytest.mark.parametrize("stage", COURSE.stages, ids=lambda stage: 
 )
 def test_formulas(latex, shown, in_ascii):
     assert formula_text(latex) == shown
-    assert spelt(shown, "ascii") == in_ascii
+    assert encodable(shown, "ascii") == in_ascii
 
 
 @every_stage

@@ -130,7 +130,7 @@ def _named(answers: StageAnswers, mistake: Alteration, session: Session) -> str 
     # Without its unstable answers, a mistake may have too little left to be named by.
     if names or any(answer.unstable for each in records for answer in each.under(PLAIN).values()):
         return None
-    if twin := _twin(answers, mistake):
+    if twin := _same_as_another(answers, mistake):
         return f"{start} cannot be told from {twin}. Add a case that tells them apart, or merge them."
     return (
         f"{start} is rejected, but its answers are too like chance or another mistake's to name it. "
@@ -138,7 +138,7 @@ def _named(answers: StageAnswers, mistake: Alteration, session: Session) -> str 
     )
 
 
-def _twin(answers: StageAnswers, mistake: Alteration) -> str | None:
+def _same_as_another(answers: StageAnswers, mistake: Alteration) -> str | None:
     recorded = {
         each.slug: [fixtures.mistakes[number].under(PLAIN) for fixtures in answers.fixtures]
         for number, each in enumerate(answers.mistakes)

@@ -54,7 +54,7 @@ def verify_mutants(runner: AuthorRunner, answered: list[StageAnswers]) -> Sectio
     with section.collecting():
         listed = _read(path)
     mutants = _mutants(runner.course)
-    caught = runner.threads.map(_Hunt(runner, answered).catches, mutants)
+    caught = runner.threads.map(_MutantRunner(runner, answered).catches, mutants)
     survivors = [mutant for mutant, dead in zip(mutants, caught, strict=True) if not dead]
     for mutant in survivors:
         if (mutant.inside, mutant.after) not in listed:
@@ -88,7 +88,7 @@ def _read(path: Path) -> set[tuple[str, str]]:
     return {(each.inside, each.line) for each in listed.mutant}
 
 
-class _Hunt:
+class _MutantRunner:
     def __init__(self, runner: AuthorRunner, answered: list[StageAnswers]) -> None:
         self.runner = runner
         self.answered = answered

@@ -19,8 +19,8 @@ from checker.submission.syntax import tree_of
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 TOKEN = re.compile(rf"(?P<number>{NUMBER})|\w+")
 
-# How numpy dresses a value differs between its versions, and a task may leave it out.
-DRESSING = re.compile(
+# How numpy writes a value differs between its versions, and a task may leave it out.
+NUMPY_NOTATION = re.compile(
     r"\bnp\.(?:\w+(?=\()|(?=True_|False_))|(?<=True)_|(?<=False)_|\barray(?=\()|,\s*dtype=[^)]+"
 )
 
@@ -98,7 +98,7 @@ def verify_stubs(course: Course, stage: Stage, section: Section) -> None:
 
 def agree(shown: str, true: str) -> bool:
     """Whether two texts have the same words, and the same numbers to the precision of the first."""
-    ours, theirs = (list(TOKEN.finditer(DRESSING.sub("", text))) for text in (shown, true))
+    ours, theirs = (list(TOKEN.finditer(NUMPY_NOTATION.sub("", text))) for text in (shown, true))
     return len(ours) == len(theirs) and all(map(_same_token, ours, theirs))
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from checker.course.fixtures import Fixtures
 from checker.judge.score import printed
-from checker.judge.score.compare import is_telling
+from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Printout, Record
 from checker.judge.score.verdict import is_right_result
 from checker.model.failure import OUT_OF_TIME, Failure
@@ -79,7 +79,7 @@ def _result_in(run: ProgramRun, fixtures: Fixtures) -> str | None:
     like = fixtures.program and fixtures.program.expected
     results = printed.results(run.output, like)
     last = next(results, None)
-    if is_telling(like) and not is_right_result(last, fixtures):
+    if cannot_be_guessed(like) and not is_right_result(last, fixtures):
         return next((result for result in results if is_right_result(result, fixtures)), last)
     return last
 

@@ -15,7 +15,7 @@ from checker.judge.explain.code import LearnerCode
 from checker.judge.locate.search import Repair, Search
 from checker.judge.locate.suspects import Suspects
 from checker.judge.locate.trials import Trials
-from checker.judge.score.compare import is_telling
+from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Forms
 from checker.model.errors import Fault
 from checker.model.failure import Frame
@@ -74,7 +74,9 @@ class _Locator:
         traces = self.trials.trace(self.failing + ([] if self.in_program else self.passing))
         failing = [case for case in self.failing if case.id in traces]
         passing = [case for case in self.passing if case.id in traces]
-        failing.sort(key=lambda case: (case.guard, not is_telling(case.expected), traces[case.id].lines_run))
+        failing.sort(
+            key=lambda case: (case.guard, not cannot_be_guessed(case.expected), traces[case.id].lines_run)
+        )
         passing.sort(key=lambda case: traces[case.id].lines_run)
         suspects = Suspects(
             self.submission, [traces[c.id] for c in failing], [traces[c.id] for c in passing], self.in_program
@@ -118,7 +120,7 @@ class _Locator:
         """Check the edited file as any submission is checked, since a trial may have been spoiled by an earlier one."""
         fixed = [case for case in self.failing if case.id in repair.fixed]
         # An edit can get a few labels right by chance, but not fractions, nor most of the cases.
-        if 2 * len(fixed) < len(self.failing) and not any(is_telling(case.expected) for case in fixed):
+        if 2 * len(fixed) < len(self.failing) and not any(cannot_be_guessed(case.expected) for case in fixed):
             return None
         files = {change.file: change.scope.file for change in repair.changes}
         edited = {

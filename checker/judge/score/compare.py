@@ -124,7 +124,7 @@ def leaves(value: Any) -> list[Any]:
     return found
 
 
-def is_telling(value: Any) -> bool:
+def cannot_be_guessed(value: Any) -> bool:
     """Whether a value cannot be guessed or hit by chance: it has two numbers that are far from round."""
     fractions = {leaf for leaf in leaves(value) if isinstance(leaf, float)}
     return sum(abs(number - round(number, 2)) > 1e-4 for number in fractions) >= 2

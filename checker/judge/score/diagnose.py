@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from checker.course.fixtures import Fixtures, MistakeFixture, WrongAnswer
 from checker.judge.score.attempt import Attempt
-from checker.judge.score.compare import difference, is_telling, leaves
+from checker.judge.score.compare import cannot_be_guessed, difference, leaves
 
 
 @dataclass
@@ -95,7 +95,7 @@ def _fit(mistake: MistakeFixture, attempts: Sequence[Attempt], variant: str) -> 
             lead += 1 if matches else -1
         fit.unmatched += max(len(wrong.parts), 1) - len(matches)
         fit.partial |= len(attempt.wrong_parts(variant)) > len(matches) > 0
-        fit.telling |= any(is_telling(wrong.parts.get(part)) for part in matches)
+        fit.telling |= any(cannot_be_guessed(wrong.parts.get(part)) for part in matches)
     return fit if fit.matched and lead >= 0 else None
 
 
