@@ -93,10 +93,10 @@ class Request:
         live = self.format == "text" and not self.output
         with closing(Spinning(learner.course, work[0][0]) if live else Display()) as display:
             checking = Round(learner, launcher, work[0][0], display, wants_pictures=self.format == "html")
-            for checking.submission, stages in work[:-1]:
+            for submission, stages in work:
+                checking.submission = submission
                 checking.show(stages)
-            checking.submission, stages = work[-1]
-            result = checking.check(stages)
+            result = checking.conclude()
             checking.recheck(stages)
             if self.locate and not self.reference:
                 checking.locate()

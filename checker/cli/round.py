@@ -34,6 +34,9 @@ class Round:
 
     def check(self, stages: list[Stage]) -> Result:
         self.show(stages)
+        return self.conclude()
+
+    def conclude(self) -> Result:
         result = result_of(self.learner.course, self.submission, self.reports)
         self.display.conclude(result)
         self._save(lambda progress: progress.record(result))

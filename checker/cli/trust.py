@@ -5,6 +5,7 @@ from pathlib import Path
 from checker.cli.course_option import CourseOption
 from checker.learn.learner import Learner
 from checker.learn.workspace import find_workspace
+from checker.system.sandbox import why_unavailable
 
 
 def learner_for(option: CourseOption, path: Path | None, sandbox: bool | None) -> Learner:
@@ -23,6 +24,4 @@ def is_sandboxed(learner: Learner, path: Path, sandbox: bool | None) -> bool:
     workspace, real = find_workspace(Path.cwd()), path.resolve()
     if workspace and (real.is_relative_to(workspace.root.resolve()) or real == learner.script.resolve()):
         return False
-    from checker.system.sandbox import why_unavailable
-
     return not why_unavailable()

@@ -17,6 +17,8 @@ from checker.course.layout import FOLDERS, PACKAGE_PARENT, SHIPPED, Course
 from checker.model.errors import Fault, UsageError
 from checker.submission.model import Submission
 from checker.system import process
+from checker.system.forks import Forks
+from checker.system.sandbox import why_unavailable
 from checker.worker.messages import Start
 
 # What Python and the libraries need to start. No other variable of the judge's reaches a worker.
@@ -118,8 +120,6 @@ class Launcher:
     def _open(self) -> None:
         self.folder = self._make_traversable(tempfile.mkdtemp(prefix="stagecheck-"))
         if process.can_fork():
-            from checker.system.forks import Forks
-
             self.forks = Forks()
             with self.forks.far_end as far_end:
                 control = far_end.fileno()
@@ -173,8 +173,6 @@ def _names(submission: Submission | None, module: str) -> bool:
 
 
 def _private(course: Course, others: Sequence[Path]) -> list[str]:
-    from checker.system.sandbox import why_unavailable
-
     if reason := why_unavailable():
         raise UsageError(f"There is no sandbox on this machine: {reason}")
     # A course may be a copy of the shipped one, so that is hidden too.

@@ -17,6 +17,10 @@ from checker.submission.listing import MAX_FILES
 from checker.system.process import MAX_TASKS, descendants
 from checker.worker.clock import LONGEST_WAIT, Stopwatch, overrun
 
+if sys.platform == "linux":
+    from checker.system.privileges import as_owner_of
+    from checker.system.unlinked import unlinked_files
+
 # Room for libraries that are imported late. It also lets the worker's own limit, which is exact, be met first.
 MEMORY_MARGIN = 256 << 20
 DISK_MARGIN = 50 << 20
@@ -84,8 +88,6 @@ class Meter:
     def _unlinked(self, pids: list[int]) -> int:
         if sys.platform != "linux" or next(self.measures) % THOROUGH_EVERY:
             return 0
-        from checker.system.unlinked import unlinked_files
-
         sizes: dict[int, int] = {}
         for pid in pids:
             sizes |= unlinked_files(pid, self.folder, self.limits.output_mb << 20)
@@ -109,8 +111,6 @@ def _own_memory(child: psutil.Process) -> int:
     try:
         if sys.platform != "linux":
             return int(child.memory_full_info().uss)
-        from checker.system.privileges import as_owner_of
-
         with as_owner_of(child.pid):  # its share, since pages that only children share are nobody's own
             return int(child.memory_full_info().pss)
     except psutil.AccessDenied:

@@ -15,6 +15,8 @@ import msgspec
 from checker.course.modules import import_from_course
 from checker.model.errors import Fault
 from checker.system import process
+from checker.system.forks import serve
+from checker.system.sandbox import Sandbox
 from checker.worker import pictures
 from checker.worker.deferring import deferring
 from checker.worker.main import work
@@ -37,8 +39,6 @@ def main() -> None:
     if start.control is None:
         run(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     else:
-        from checker.system.forks import serve
-
         serve(start.control, run, Path(start.folder))
 
 
@@ -56,8 +56,6 @@ def _prepare(start: Start, course: Path) -> Callable[[Path], None] | None:
         getattr(rules, "warm_up", lambda: None)()
     if start.private is None:
         return None
-    from checker.system.sandbox import Sandbox
-
     try:
         return Sandbox([Path(path) for path in start.private]).enter
     except Exception as error:
