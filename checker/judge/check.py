@@ -24,14 +24,10 @@ def check(session: Session) -> Iterator[Report]:
     """
     for fixtures, record in collect(session):
         verdict = score(record, fixtures)
+        stage, passed, points = fixtures.stage, verdict.passed, verdict.score  # before any feedback
         cases = explain(verdict, session.submission)
-        stage = fixtures.stage
-        yield Report(
-            verdict,
-            StageResult(
-                stage.number, stage.slug, stage.title, verdict.passed, verdict.score, stage.points, cases
-            ),
-        )
+        result = StageResult(stage.number, stage.slug, stage.title, passed, points, stage.points, cases)
+        yield Report(verdict, result)
 
 
 def result_of(course: Course, submission: Submission, reports: Iterable[Report]) -> Result:
