@@ -24,6 +24,7 @@ def show_progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     if sys.stderr.isatty():
         with click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr) as bar:
             yield lambda: bar.update(1)
+        click.echo("\x1b[A\x1b[K", nl=False, err=True)  # up a line, and erase the finished bar
         return
     done, said = 0, time.monotonic()
 
