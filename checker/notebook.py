@@ -33,13 +33,17 @@ def _check(key: int | str | None, named: Path | None) -> None:
     from checker.cli.course_option import CourseOption
     from checker.learn.history import from_history
     from checker.run.launcher import Launcher
+    from checker.submission.find import read_submission
 
     shell: Any = get_ipython()
     if not shell:
         raise UsageError("This call is for a notebook. To check a script, run in a terminal: check stage")
     learner = CourseOption(named).learner()
     stage = learner.stage(key)
-    submission = from_history(*_history(shell), Path.cwd())
+    if learner.course.settings.modules:  # they are what is handed in, and the notebook only uses them
+        submission = read_submission(learner.work(None), learner.course)
+    else:
+        submission = from_history(*_history(shell), Path.cwd())
     with Launcher(learner.course, submission=submission) as launcher:
         from checker.cli.display import Live
         from checker.cli.round import Round

@@ -16,7 +16,7 @@ from checker.author.rounding import unstable_cases
 from checker.author.runner import AuthorRunner
 from checker.author.solutions import as_submission, reference_sources
 from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer
-from checker.course.layout import Stage
+from checker.course.layout import DATA, Stage
 from checker.judge.explain.failures import describe_failure
 from checker.judge.score import printed
 from checker.judge.score.attempt import Attempt
@@ -148,12 +148,15 @@ class StageAnswers:
 
     def _failure(self, fixtures: Fixtures, variant: str, case: CaseFixture, failure: Failure) -> Fault:
         where = failure.in_course or fixtures.source
+        tip = []
+        if self.runner.sandbox and failure.error == "PermissionError":
+            tip = [f"As in `grade`, it ran in the sandbox. A file that is read in a run belongs in {DATA}/."]
         if failure.kind == "exception" and not failure.frames:
-            return Fault(f"{where}: {failure.error}: {failure.text}")
+            return Fault("\n".join([f"{where}: {failure.error}: {failure.text}", *tip]))
         why = describe_failure(failure, self.submission(None, variant), self.course).lines
         who = "the reference" if variant == PLAIN else f"the variant {variant}"
         heading = f"{where}: {who} in {self.course.solution} fails '{case.name}'."
-        return Fault("\n".join([heading, *(f"    {line}" for line in why)]))
+        return Fault("\n".join([heading, *(f"    {line}" for line in why), *tip]))
 
 
 def ask(session: Session, fixtures: Fixtures, case: CaseFixture) -> Attempt:

@@ -10,10 +10,9 @@ from checker.author.copies import copy_of
 from checker.author.needs import imported_modules
 from checker.author.wheel import mode, requirements, wheel, zipped
 from checker.author.writing import write_new
-from checker.course.layout import Course
+from checker.course.layout import Course, names_under
 from checker.model.errors import UsageError
 from checker.submission.syntax import parse
-from checker.system.disk import files_under
 
 Files = dict[str, bytes]
 
@@ -52,7 +51,7 @@ def _bundled_files(course: Course, stages: str | None, hidden: bool) -> Files:
 
 def _imported_libraries(course: Course, course_files: Files) -> list[str]:
     """What the course's code and its right solutions import, in case `libraries` does not list it."""
-    names = [*course_files, *(f"solution/{name}" for name in files_under(course.solution))]
+    names = [*course_files, *(f"solution/{name}" for name in names_under(course.solution))]
     trees = {
         name: parse((course.root / name).read_text("utf-8-sig", "replace"))
         for name in names
@@ -61,7 +60,7 @@ def _imported_libraries(course: Course, course_files: Files) -> list[str]:
     modules = [
         each for name, tree in trees.items() if tree for each in imported_modules(ast.walk(tree), name)
     ]
-    own = {"checker", "stages", *(Path(name).stem for name in trees)}
+    own = {"checker", "stages", *(part for name in trees for part in Path(name).with_suffix("").parts)}
     tops = {module.partition(".")[0] for module in (*modules, *course.settings.preload)} - own
     installed = metadata.packages_distributions()
     return [library for top in tops for library in installed.get(top, [])]

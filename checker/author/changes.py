@@ -11,8 +11,9 @@ from checker.course.layout import Course, Stage
 from checker.course.settings import read_text
 from checker.mistakes import Change, Edit, Variant
 from checker.model.errors import Fault
+from checker.submission.modules import module_name
 from checker.submission.syntax import tree_of
-from checker.worker.statements import names_set
+from checker.worker.statements import names_in, names_set
 
 OPTIONS = ("inside", "look_for", "shown_by", "lacks")
 
@@ -39,8 +40,10 @@ class Alteration:
 
     def apply(self, sources: dict[str, str]) -> dict[str, str] | None:
         """The sources with this change made in the first file that it fits, or None if it fits none."""
-        for name, text in sources.items():
-            declared = self.declared
+        declared = self.declared
+        # Two modules may each have a class of the base's name.
+        own = None if issubclass(declared, Change) else base_of(declared).__module__
+        for name, text in sorted(sources.items(), key=lambda source: module_name(source[0]) != own):
             changed = _edited(text, declared) if issubclass(declared, Change) else _overridden(text, declared)
             if changed is not None:
                 return sources | {name: changed}
@@ -111,8 +114,8 @@ def _overridden(text: str, mistake: type) -> str | None:
         return None
     module = read_text(Path(inspect.getfile(mistake)))
     chain = {kind.__name__ for kind in mistake.__mro__}
-    carried = [
-        ast.unparse(_without_options(node))
+    nodes = [
+        _without_options(node)
         for node in tree_of(module).body
         if (
             node.name in chain
@@ -120,6 +123,12 @@ def _overridden(text: str, mistake: type) -> str | None:
             else not _imports_course(node, base.__module__)
         )
     ]
+    # What the file imports for its other mistakes may be a module that in turn imports this one.
+    used = {name for node in nodes for name in names_in(node)} - {base.__name__}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            node.names = [each for each in node.names if (each.asname or each.name) in {"*", *used}]
+    carried = [ast.unparse(node) for node in nodes if not isinstance(node, ast.ImportFrom) or node.names]
     before, definition, after = parts
     return "\n".join([before + definition, *carried, f"{base.__name__} = {mistake.__name__}", after])
 
@@ -141,7 +150,8 @@ def base_of(mistake: type) -> type:
 def _imports_course(node: ast.stmt, reference: str) -> bool:
     if not isinstance(node, ast.ImportFrom):
         return False
-    return (node.module or "stages").partition(".")[0] in ("stages", "checker", "__future__", reference)
+    module = node.module or "stages"
+    return module == reference or module.partition(".")[0] in ("stages", "checker", "__future__")
 
 
 def split_at(text: str, name: str | None) -> tuple[str, str, str] | None:

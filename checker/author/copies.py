@@ -5,11 +5,10 @@ from pathlib import Path
 from checker.author.needs import needed_by
 from checker.author.writing import write_new
 from checker.course.fixtures import RULES, Fixtures
-from checker.course.layout import AUTHOR_ONLY, SETTINGS, Course, Stage
+from checker.course.layout import AUTHOR_ONLY, DATA, SETTINGS, Course, Stage, names_under
 from checker.course.settings import read_text
 from checker.course.tables import file_name
 from checker.model.errors import Fault, UsageError
-from checker.system.disk import files_under
 
 
 def export_student(course: Course, out: Path) -> None:
@@ -52,7 +51,8 @@ def _parts(stage: Stage, hidden: bool) -> list[Fixtures]:
 
 
 def _needed(course: Course, hidden: bool) -> set[str]:
-    paths = [course.root / SETTINGS, *(course.starter / name for name in files_under(course.starter))]
+    paths = [course.root / SETTINGS, *(course.starter / name for name in course.starter_files)]
+    paths += [course.root / DATA / name for name in course.data]
     paths += [path for path in course.examples() if not _of_hidden(_name(course, path))]
     modules = [RULES]
     for stage in course.stages:
@@ -60,7 +60,7 @@ def _needed(course: Course, hidden: bool) -> set[str]:
         paths += pages
         # Such as a picture that the task shows.
         text = "\n".join(map(read_text, pages))
-        paths += [stage.folder / name for name in files_under(stage.folder) if f"]({name}" in text]
+        paths += [stage.folder / name for name in names_under(stage.folder) if f"]({name}" in text]
         modules.append(f"stages/{stage.name}/plots.py")
         for fixtures in _parts(stage, hidden):
             modules.append(_name(course, fixtures.source))

@@ -9,7 +9,9 @@ import functools
 import hashlib
 import os
 import pickle
+import posixpath
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,7 +24,7 @@ from checker.system.disk import replacing
 from checker.worker.statements import lines_of, names_in, names_set
 
 DECORATOR = '@__import__("checker.author.memo", fromlist="_").remembered'
-# A file beside the reference's modules, which says where the memo is kept.
+# A file beside each of the reference's modules, which says where the memo is kept.
 FOLDER = ".memo"
 
 
@@ -35,7 +37,8 @@ def memoised(submission: Submission, training: list[str], folder: Path) -> Submi
         name: definition.sub(rf"\1{DECORATOR}\n\1".encode(), content) if name.endswith(".py") else content
         for name, content in submission.files.items()
     }
-    return replace(submission, files=files | {FOLDER: os.fsencode(folder)})
+    notes = {posixpath.join(posixpath.dirname(name), FOLDER): os.fsencode(folder) for name in files}
+    return replace(submission, files=files | notes)
 
 
 def original_frame(frame: Frame, submission: Submission) -> Frame:
@@ -58,7 +61,8 @@ def remembered(train: Callable[..., Any]) -> Callable[..., Any]:
             inputs = pickle.dumps((train.__name__, state, args[1:], options))
         except (IndexError, TypeError, AttributeError, pickle.PicklingError):
             return train(*args, **options)
-        path = folder / hashlib.sha256(_code_behind(file, train.__code__.co_firstlineno) + inputs).hexdigest()
+        code = _code_behind(file, train.__code__.co_firstlineno) + _other_modules(file)
+        path = folder / hashlib.sha256(code + inputs).hexdigest()
         if path.exists():
             trained, gave_self = pickle.loads(path.read_bytes())
             state.update(trained)
@@ -70,6 +74,15 @@ def remembered(train: Callable[..., Any]) -> Callable[..., Any]:
         return result
 
     return call
+
+
+def _other_modules(file: Path) -> bytes:
+    """The other modules of the reference that were imported. A mistake in any of them may change the training."""
+    scopes = (getattr(module, "__dict__", {}) for name, module in sys.modules.items() if name != "__main__")
+    paths = {
+        Path(scope["__file__"]) for scope in scopes if scope.get("__submission__") and "__file__" in scope
+    }
+    return b"".join(path.read_bytes() for path in sorted(paths - {file}))
 
 
 @functools.cache

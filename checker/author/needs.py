@@ -5,11 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
-from checker.course.layout import Course
+from checker.course.layout import PRIVATE_NAME, Course
 from checker.model.errors import Fault
-
-# Data such as hidden-rows.csv is for hidden cases only, even if code that they share with visible ones names it.
-PRIVATE = re.compile("hidden|mistakes|evidence", re.IGNORECASE)
 
 
 def needed_by(course: Course, modules: Iterable[str]) -> list[str]:
@@ -21,7 +18,9 @@ def needed_by(course: Course, modules: Iterable[str]) -> list[str]:
     found = [name for name in modules if name in files]
     if not any(name.endswith("/hidden.py") for name in found):
         data = {
-            name for name in data if not PRIVATE.search(name.split("/", 2)[-1]) and "/hidden/" not in name
+            name
+            for name in data
+            if not PRIVATE_NAME.search(name.split("/", 2)[-1]) and "/hidden/" not in name
         }
     for name in found:  # which grows meanwhile
         if name.endswith(".py"):

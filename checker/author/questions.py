@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from checker.author.needs import needed_by
+from checker.author.solutions import among_data
 from checker.author.writing import as_read_back
 from checker.cases import Case, Program, Table
 from checker.course import tables
@@ -22,7 +23,7 @@ from checker.course.fixtures import (
     ProgramFixture,
     digest_of,
 )
-from checker.course.layout import Course, Stage
+from checker.course.layout import DATA, Course, Stage
 from checker.course.modules import course_fault, import_from_course
 from checker.model.errors import Fault
 
@@ -39,14 +40,16 @@ def draft(course: Course, stage: Stage, hidden: bool, seed: int) -> Fixtures:
     cases = [_case(name, value) for name, value in vars(module).items() if isinstance(value, Case | Program)]
     _require_sound(fixtures, cases)
     names = dict.fromkeys(name for case in cases for name in case.tables)
-    fixtures.tables = {name: _draw(course, fixtures, module, name, seed) for name in names}
+    with among_data(course):
+        fixtures.tables = {name: _draw(course, fixtures, module, name, seed) for name in names}
     fixtures.mistakes = []
     source = fixtures.source.relative_to(course.root).as_posix()
     # rules.py is listed even if there is none, so that adding one is noticed.
     needs = sorted({RULES, *needed_by(course, [source, RULES])} - {source})
+    needs += [DATA] if course.data else []
     expected = Expected(
         source=fixtures.source_digest,
-        needs={name: digest_of(course.root / name) for name in needs},
+        needs={name: digest_of(course, name) for name in needs},
         tables={name: tables.describe(columns) for name, columns in fixtures.tables.items()},
         forms={} if hidden else {name: _forms(kinds) for name, kinds in getattr(module, "FORMS", {}).items()},
         variants=[],
@@ -85,6 +88,8 @@ def _require_sound(fixtures: Fixtures, cases: list[CaseFixture]) -> None:
         raise Fault(f"{fixtures.source} has only guards, which earn nothing alone. Add an ordinary case.")
     if repeated := [name for name in names if names.count(name) > 1]:
         raise Fault(f"{fixtures.source} has two cases named '{repeated[0]}'. Give each its own docstring.")
+    if fixtures.stage.course.settings.modules and any(case.program for case in cases):
+        raise Fault(f"{fixtures.source}: a Program needs a `script` in course.toml, in place of `modules`.")
     if sum(bool(case.program) for case in cases) > (0 if fixtures.hidden else 1):
         raise Fault(f"{fixtures.source}: a stage may have one Program, and it belongs in cases.py.")
 

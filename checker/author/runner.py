@@ -18,15 +18,22 @@ from checker.system.process import cores
 class AuthorRunner:
     """Warm workers, threads to drive them, and the memo of the reference's training."""
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: Course, sandbox: bool = False) -> None:
         self.course = course
+        self.sandbox = sandbox
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            self.memo = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stagecheck-")))
+            outer = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stagecheck-")))
+            self.memo = Path(tempfile.mkdtemp(dir=outer))
+            if self.sandbox:  # a worker may be another user. Nobody else can list the folder's name
+                outer.chmod(0o711)
+                self.memo.chmod(0o777)
             self.threads = ThreadPoolExecutor(cores())
             stack.callback(self.threads.shutdown, cancel_futures=True)
-            self.launcher = stack.enter_context(Launcher(self.course, warm=True))
+            self.launcher = stack.enter_context(
+                Launcher(self.course, self.sandbox, warm=True, shared=self.memo)
+            )
             self.stack = stack.pop_all()
         return self
 

@@ -37,7 +37,7 @@ def new_stage(course: Course, slug: str) -> list[Path]:
         raise UsageError("A slug is a few lower-case words with hyphens between, such as: nearest-centre")
     if any(stage.slug == slug for stage in course.stages):
         raise UsageError(f"{course.stage(slug).folder} exists already. Choose another slug.")
-    script = course.settings.script
+    script = course.settings.reference
     text = reference_sources(course, None)[script]
     function = slug.replace("-", "_")
     if keyword.iskeyword(function) or hasattr(builtins, function) or re.search(rf"\b{function}\b", text):

@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import checker
-from checker.system.disk import files_under
+from checker.course.layout import names_under
 
 # Bundles run on Linux, wherever they are made.
 LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "extra": ""}
@@ -49,7 +49,7 @@ def wheel() -> tuple[str, bytes]:
     version = metadata.version("stagecheck")
     info = f"stagecheck-{version}.dist-info"
     package = Path(checker.__file__).parent
-    files = {f"checker/{name}": content for name, content in files_under(package).items()}
+    files = {f"checker/{name}": (package / name).read_bytes() for name in names_under(package)}
     scripts = metadata.distribution("stagecheck").entry_points.select(group="console_scripts")
     described = {
         "METADATA": f"Metadata-Version: 2.1\nName: stagecheck\nVersion: {version}\n",

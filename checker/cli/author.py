@@ -65,11 +65,15 @@ def build(option: CourseOption, stages: str | None, seed: int | None) -> None:
     "--seeds", type=click.IntRange(1), metavar="N", help="Try the other right solutions on N more seeds."
 )
 @click.option("--mutants", is_flag=True, help="Show the small changes to the reference that no case notices.")
+@click.option("--no-sandbox", is_flag=True, help="Do not run the cases in the sandbox, as `grade` does.")
 @click.pass_obj
-def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants: bool) -> None:
+def verify(
+    option: CourseOption, stages: str | None, seeds: int | None, mutants: bool, no_sandbox: bool
+) -> None:
     """Look for every fault in the course, or in STAGES, such as 3 or 1-4."""
     from checker.author.verify.course import verify
     from checker.render.text import counted
+    from checker.system.sandbox import why_unavailable
 
     if mutants and stages:
         raise UsageError("One reference serves all the stages, so --mutants takes no STAGES.")
@@ -78,7 +82,10 @@ def verify(option: CourseOption, stages: str | None, seeds: int | None, mutants:
         raise UsageError("This copy of the course has no reference, so there is nothing to verify.")
     if not course.stages:
         raise UsageError("This course has no stages yet. Add one with: check author new SLUG")
-    for section in verify(course, course.select(stages), seeds or 0, mutants):
+    lacking = None if no_sandbox else why_unavailable()
+    if lacking:
+        click.echo(f"What fails only in the sandbox of `grade` will not be found: {lacking}.", err=True)
+    for section in verify(course, course.select(stages), seeds or 0, mutants, not (no_sandbox or lacking)):
         found = [fault.replace(f"{course.root}{os.sep}", "") for fault in dict.fromkeys(section.faults)]
         mark = click.style("✗", fg="red") if found else click.style("✓", fg="green")
         click.echo(

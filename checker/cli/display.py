@@ -48,7 +48,7 @@ class Live(Display):
         self, course: Course, submission: Submission, text: Text, say: Callable[[str], None]
     ) -> None:
         self.last = course.stages[-1].number
-        self.script = submission.script or submission.name
+        self.script = submission.title
         self.say = say
         self.text = text
         self.shown: int | None = None  # how many of the current stage's cases are on the screen

@@ -35,8 +35,8 @@ def status(option: CourseOption) -> None:
             "This folder is not a workspace yet.",
         ]
         commands = {"check start [DIR]": "make one, here or in DIR; it overwrites nothing"}
-        if learner.script.is_file():
-            commands[f"check stage {stage.number}"] = f"check {learner.script} as it is"
+        if learner.has_begun:
+            commands[f"check stage {stage.number}"] = f"check {learner.label} as it is"
         commands["check list"] = "see the stages"
     elif not progress.current(learner.course):
         parts = [screens.title(), "You have finished the course. Well done!"]
@@ -52,7 +52,7 @@ def status(option: CourseOption) -> None:
         )
         commands = {
             "check task": "read what to do",
-            "check watch": f"check {learner.script} each time you save it",
+            "check watch": f"check {learner.label} each time you save it",
             "check stage": "check it once",
             "check hint": "get a hint",
         }
@@ -91,7 +91,7 @@ def start(option: CourseOption, folder: Path) -> None:
     quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
     commands = {} if workspace.root == Path.cwd() else {f"cd {quoted}": "go there"}
     commands["check task"] = "read what to do"
-    commands["check watch"] = f"check {course.settings.script} each time you save it"
+    commands["check watch"] = f"check {Learner(course, None).label} each time you save it"
     listing = "\n".join([f"Your workspace is {workspace.root}", *files])
     click.echo("\n\n".join([screens.title(), listing, f"Next:\n{screens.commands(commands)}"]))
 
@@ -160,7 +160,7 @@ def solution(option: CourseOption, key: str) -> None:
     screens = _screens(option)
     learner = screens.learner
     stage = learner.stage(key)
-    if not (learner.course.solution / learner.course.settings.script).is_file():
+    if not (learner.course.solution / learner.course.settings.reference).is_file():
         raise UsageError(
             "Your instructor has kept the reference out of this copy of the course, so there is none to show.\n"
             f"If you are stuck, try: check hint {stage.number}"

@@ -91,7 +91,7 @@ class Watch:
                     with contextlib.suppress(Cancelled):
                         self._round(submission)
                     if not self.saves.outdated.is_set():
-                        name = harmless(submission.script or submission.name).replace("\n", " ")
+                        name = harmless(submission.title).replace("\n", " ")
                         self.screen.status(f"save {name} to check stage {self.stage.number}")
                     # With a limit, because on Windows Ctrl-C does not end an endless wait.
                     while not self.saves.outdated.wait(1):

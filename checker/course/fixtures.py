@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, field
 
-from checker.course.layout import Stage
+from checker.course.layout import DATA, Course, Stage
 from checker.course.settings import read_text
 from checker.course.tables import Columns, TableFixture, file_name, read_table
 from checker.model.errors import Fault
@@ -182,8 +182,8 @@ class Fixtures:
 
     @cached_property
     def _changed(self) -> Path | None:
-        root, needs = self.stage.course.root, self.expected.needs
-        return next((root / name for name in needs if digest_of(root / name) != needs[name]), None)
+        course, needs = self.stage.course, self.expected.needs
+        return next((course.root / name for name in needs if digest_of(course, name) != needs[name]), None)
 
     @property
     def _rebuild(self) -> str:
@@ -198,12 +198,24 @@ class Fixtures:
             raise Fault(f"{path} is damaged: {error}. {self._rebuild}") from None
 
 
-def digest_of(path: Path) -> str:
-    """The same however an editor or git saves the file's line endings, and empty if there is no such file."""
+def digest_of(course: Course, name: str) -> str:
+    """Of a file of the course, or of its data as a whole. Empty if there is no such file."""
     try:
-        lines = path.read_bytes().removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
+        return _data_digest(course) if name == DATA else text_digest((course.root / name).read_bytes())
     except OSError:
         return ""
+
+
+@lru_cache(maxsize=4)
+def _data_digest(course: Course) -> str:
+    return text_digest(
+        ascii(sorted((name, text_digest(content)) for name, content in course.data.items())).encode()
+    )
+
+
+def text_digest(content: bytes) -> str:
+    """The same however an editor or git saves the line endings."""
+    lines = content.removeprefix(codecs.BOM_UTF8).rstrip().splitlines()
     return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
 
 

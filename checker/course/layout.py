@@ -20,6 +20,10 @@ STUBS = re.compile(r"^```python stubs\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # These quote the reference or its answers, so only `author` commands may load them.
 AUTHOR_ONLY = ("mistakes.py", "evidence.py")
 
+DATA = "stages/data"
+# Data such as hidden-rows.csv is for hidden cases only, and is never given to learners.
+PRIVATE_NAME = re.compile("hidden|mistakes|evidence", re.IGNORECASE)
+
 # A wheel carries the course beside the package; a checkout is the course.
 PACKAGE_PARENT = Path(__file__).resolve().parents[2]
 SHIPPED = (PACKAGE_PARENT, PACKAGE_PARENT / "stagecheck_course")
@@ -121,15 +125,30 @@ class Course:
 
     def files(self) -> dict[str, bytes]:
         """All that checking needs, and nothing of the reference."""
-        # Unlike Path.rglob, this follows a link to a folder.
-        found = (
-            glob.glob(f"{top}/**", root_dir=self.root, recursive=True)  # noqa: PTH207
-            for top in ("stages", "fixtures")
-        )
+        names = (f"{top}/{name}" for top in ("fixtures", "stages") for name in names_under(self.root / top))
+        return {name: (self.root / name).read_bytes() for name in names if not name.endswith(AUTHOR_ONLY)}
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """The files that are in the working folder of every run, by their paths there."""
+        folder = self.root / DATA
         return {
-            path.as_posix(): (self.root / path).read_bytes()
-            for path in sorted(Path(name) for names in found for name in names)
-            if (self.root / path).is_file() and not path.name.endswith((".pyc", *AUTHOR_ONLY))
+            name: (folder / name).read_bytes()
+            for name in names_under(folder)
+            if not PRIVATE_NAME.search(name)
+        }
+
+    @cached_property
+    def starter_files(self) -> dict[str, bytes]:
+        return {name: (self.starter / name).read_bytes() for name in names_under(self.starter)}
+
+    def reference_files(self) -> list[str]:
+        """The paths in solution/, but for the other solutions. A learners' copy has none."""
+        return [name for name in names_under(self.solution) if not name.startswith("others/")]
+
+    def reference_modules(self) -> dict[str, str]:
+        return {
+            name: read_text(self.solution / name) for name in self.reference_files() if name.endswith(".py")
         }
 
     def versions(self) -> dict[str, str]:
@@ -150,6 +169,13 @@ class Course:
             except metadata.PackageNotFoundError:
                 raise Fault(f"This course needs {name}, which is not installed.") from None
         return versions
+
+
+def names_under(folder: Path) -> list[str]:
+    """The files' relative paths, without hidden ones and bytecode."""
+    # Unlike Path.rglob, this follows a link to a folder.
+    paths = sorted(map(Path, glob.glob("**", root_dir=folder, recursive=True)))  # noqa: PTH207
+    return [path.as_posix() for path in paths if (folder / path).is_file() and path.suffix != ".pyc"]
 
 
 def load_course(root: Path) -> Course:

@@ -37,7 +37,8 @@ class Explanation(Struct, forbid_unknown_fields=True):
 
 class Settings(Struct, forbid_unknown_fields=True):
     title: str
-    script: str
+    script: str = ""  # the learner's file; where there are `modules`, the first of them
+    modules: list[str] = field(default_factory=list)
     format: int = FORMAT
     points: Whole = 10
     stage_points: dict[str, Whole] = field(default_factory=dict)
@@ -49,6 +50,19 @@ class Settings(Struct, forbid_unknown_fields=True):
     edit_hint: bool = True  # the last hint may be the edit that the search for the faulty line found
     limits: Limits = field(default_factory=Limits)
     explanations: list[Explanation] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if bool(self.script) == bool(self.modules):
+            raise ValueError("Give either `script`, the file that a learner writes, or a list of `modules`.")
+        for path in self.modules:
+            if not path.endswith(".py") or not all(map(str.isidentifier, path[:-3].split("/"))):
+                raise ValueError(f"`modules` holds {path!r}. Write a module's path, such as 'models/knn.py'.")
+        self.script = self.script or self.modules[0]
+
+    @property
+    def reference(self) -> str:
+        """The main file in solution/. It is plain Python, also where learners write a notebook."""
+        return re.sub(r"\.ipynb$", ".py", self.script)
 
 
 def read_settings(path: Path) -> Settings:

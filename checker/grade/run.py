@@ -63,9 +63,10 @@ class GradingRun(Struct, kw_only=True):
         private = [*(root / folder for folder in FOLDERS), *inputs, *output.written, output.overrides]
         bundle = CourseBundle(root, self.course.files(), self.stages, self.sandbox, private)
         left_out = [output.folder, root, *inputs[1:]]
+        own_name = self.course.settings.script.partition("/")[0]  # of a learner's file or package
         with (
             bundle.unpacked() as course,
-            open_source(self.source, course.settings.script, left_out, self.grouped is False) as source,
+            open_source(self.source, own_name, left_out, self.grouped is False) as source,
         ):
             overview = Overview([course.stage(number) for number in self.stages])
             learners = {entry.learner for entry in source.entries}

@@ -37,7 +37,7 @@ def result_of(course: Course, submission: Submission, reports: Iterable[Report])
         score=sum(stage.score for stage in stages),
         max_score=sum(stage.max_score for stage in stages),
         stages=stages,
-        submission=submission.script or submission.name,
+        submission=submission.title,
         obstacle=submission.failure.kind if submission.failure else None,
         versions=course.versions(),
     )

@@ -40,20 +40,31 @@ class Learner:
 
     @property
     def script(self) -> Path:
-        """The learner's own file, as seen from the current folder."""
-        name = self.course.settings.script
+        """The learner's own file, or the folder that holds their modules, as seen from the current folder."""
+        name = "." if self.course.settings.modules else self.course.settings.script
         return Path(os.path.relpath(self.workspace.root / name) if self.workspace else name)
+
+    @property
+    def label(self) -> str:
+        """What a message calls the learner's work."""
+        return "your work" if self.course.settings.modules else str(self.script)
+
+    @property
+    def has_begun(self) -> bool:
+        root, settings = self.workspace.root if self.workspace else Path(), self.course.settings
+        return any((root / name).is_file() for name in settings.modules or [settings.script])
 
     def work(self, path: Path | None) -> Path:
         """What to check: the given path, else the learner's own file."""
-        if path or self.script.is_file():
+        if path or self.has_begun:
             return path or self.script
+        missing = self.course.settings.script if self.course.settings.modules else self.script
         raise UsageError(
-            f"There is no {self.script} here to check. To begin, run: check start\n"
+            f"There is no {missing} here to check. To begin, run: check start\n"
             "Or give the path of your work, as in: check stage 1 PATH"
         )
 
     def owning(self, path: Path, script: str) -> "Learner":
         """Whose progress a check of `script`, found at `path`, is: this learner's only if it is their own file."""
-        checked = path / script if path.is_dir() else path
+        checked = path / script if path.is_dir() and not self.course.settings.modules else path
         return self if checked.resolve() == self.script.resolve() else Learner(self.course, None)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from checker.course.fixtures import Fixtures
 from checker.course.layout import Course, Stage
-from checker.course.settings import read_text
 from checker.worker.statements import first_line, names_set
 
 
@@ -39,10 +38,12 @@ class Part:
 def excerpts(course: Course, stage: Stage) -> dict[str, str]:
     """Code by file name. What another stage asks for is left out, even where this one calls it."""
     script = Fixtures(stage).script
-    sources = {path.name: read_text(path) for path in course.solution.glob("*.py")}
+    sources = course.reference_modules()
     asked = _asked(course)
     # The other stages' programs are scripts too, and their variables are nobody's helpers.
-    modules = _reachable(sources, [course.settings.script, *filter(None, [script])])
+    modules = _reachable(
+        sources, [course.settings.reference, *course.settings.modules, *filter(None, [script])]
+    )
     parts = [part for file in modules for part in _parts(file, sources[file])]
     theirs = set().union(*asked.values()) - asked[stage]
     settings = _new_settings(stage, asked)
@@ -99,8 +100,9 @@ def _asked(course: Course) -> dict[Stage, set[str]]:
 def _reachable(sources: dict[str, str], files: list[str]) -> list[str]:
     files = list(dict.fromkeys(files))
     for file in files:  # which grows meanwhile
-        imported = re.findall(r"^(?:from|import) (\w+)", sources[file], re.MULTILINE)
-        files += [f"{name}.py" for name in dict.fromkeys(imported) if f"{name}.py" in sources.keys() - files]
+        imported = re.findall(r"^(?:from|import) ([\w.]+)", sources[file], re.MULTILINE)
+        paths = dict.fromkeys(f"{name.replace('.', '/')}.py" for name in imported)
+        files += [path for path in paths if path in sources.keys() - files]
     return files
 
 

@@ -12,7 +12,7 @@ from checker.course.layout import Course, find_course, shipped_course
 from checker.learn.progress import FORMAT, Progress
 from checker.model.errors import UsageError
 from checker.model.versions import decode_json
-from checker.system.disk import files_under, replacing
+from checker.system.disk import replacing
 
 # Hidden, so that it is never part of a submission.
 PROGRESS = Path(".stagecheck", "progress.json")
@@ -76,9 +76,10 @@ class Workspace:
         return None
 
     def copy_starter(self, course: Course) -> dict[str, bool]:
-        """Add the starter files and the examples. Returns whether each was new: none is ever overwritten."""
+        """Add the starter, the examples and the data. Returns whether each was new: none is ever overwritten."""
         try:
-            files = files_under(course.starter) | {path.name: path.read_bytes() for path in course.examples()}
+            examples = {path.name: path.read_bytes() for path in course.examples()}
+            files = course.starter_files | examples | course.data
             self.file.parent.mkdir(parents=True, exist_ok=True)
             with self.changing() as progress:
                 progress.course = None if course.root == self._default_course() else str(course.root)

@@ -58,7 +58,8 @@ class Launcher:
     """Leaves nothing running, and no folder, once its `with` block ends. Threads may share one.
 
     A `warm` launcher loads all the course's libraries, for many checks. For one check, pass the
-    `submission`, and it loads only those that the submission names.
+    `submission`, and it loads only those that the submission names. Sandboxed workers may
+    all write in `shared`, so that is only for the course's own code.
     """
 
     def __init__(
@@ -68,7 +69,9 @@ class Launcher:
         private: Sequence[Path] = (),
         warm: bool = False,
         submission: Submission | None = None,
+        shared: Path | None = None,
     ) -> None:
+        self.shared = shared
         self.course = course
         self.warm = warm and process.can_fork()
         self.preload = [name for name in course.settings.preload if self.warm or _names(submission, name)]
@@ -148,6 +151,7 @@ class Launcher:
             defer={} if self.warm else self.course.settings.defer,
             warm=self.warm,
             private=self.private,
+            shared=str(self.shared) if self.shared else None,
             control=control,
         )
         with (self.folder / "log").open("ab") as log:

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -21,6 +21,7 @@ from msgspec import Struct
 from checker.model.errors import Cancelled, Fault, WorkerKilled
 from checker.model.failure import Failure, FailureKind, Frame
 from checker.run.launcher import Launcher
+from checker.submission.data import working_files
 from checker.submission.model import Submission
 from checker.system import process
 from checker.system.disk import write_files
@@ -103,12 +104,8 @@ class Worker:
         process.remove_tree(self.folder)
 
     def _write_files(self) -> int:
-        """Write the submission's files and the course's examples. Returns their size."""
-        files = dict(self.submission.files)
-        for name, content in self.launcher.examples.items():
-            beside = (PurePosixPath(self.submission.script).parent / name).as_posix()
-            if not any(f"{own}/".startswith(f"{beside}/") for own in self.submission.files):
-                files = {beside: content} | files  # first, for file systems that ignore case
+        """Write the submission's files and the course's. Returns their size."""
+        files = working_files(self.submission, self.launcher.examples, self.launcher.course.data)
         write_files(self.folder / "work", files)
         return sum(map(len, files.values()))
 

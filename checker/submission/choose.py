@@ -29,7 +29,7 @@ def best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
         return names
     text = {name: code_of(name, files[name]) for name in names}
     imports = {name: imported_words(text[name]) - {stem_of(name)} for name in names}
-    imported = {word for name in names if not _is_test(name) for word in imports[name]}
+    imported = {word for name in names if not is_test(name) for word in imports[name]}
     asked_for = course.interface(top_level=True)
     notebook_of = exports(text)
     unwritten = unwritten_files(text, course)
@@ -44,7 +44,7 @@ def best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
 
     def is_program_of(own: str, name: str) -> bool:
         defined = re.findall(r"(?m)^(?:class|def) (\w+)", text[name])
-        return stem_of(own) in imports[name] and asked_for.isdisjoint(defined) and not _is_test(name)
+        return stem_of(own) in imports[name] and asked_for.isdisjoint(defined) and not is_test(name)
 
     exported = set(notebook_of.values())
     narrow(lambda name: name not in exported)
@@ -53,8 +53,8 @@ def best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
         own = [name for name in own if name.count("/") == own[0].count("/")]
         # The course's file may hold only the class, and leave the printing to a script that imports it.
         programs = [name for name in names if is_program_of(own[0], name) and prints(name)]
-        names = programs if programs and not prints(own[0]) and _asks_for_a_program(course) else own
-    narrow(lambda name: not _is_test(name))
+        names = programs if programs and not prints(own[0]) and asks_for_a_program(course) else own
+    narrow(lambda name: not is_test(name))
     narrow(lambda name: not unread_format(name, files[name]))
     narrow(lambda name: any(word in text[name] for word in asked_for) or working & imports[name])
     narrow(prints)
@@ -85,12 +85,12 @@ def _statements(code: str) -> tuple[str, ...]:
 
 def unwritten_files(text: dict[str, str], course: Course) -> set[str]:
     """The files that have no code, or only a starter's, whatever their comments and line ends."""
-    starters = [path for path in course.starter.rglob("*") if is_code(path.name) and path.is_file()]
-    given = {(), *(_statements(code_of(path.name, path.read_bytes())) for path in starters)}
+    starters = (*course.starter_files.items(), *course.data.items())
+    given = {(), *(_statements(code_of(name, content)) for name, content in starters if is_code(name))}
     return {name for name, code in text.items() if _statements(code) in given and not RUNS.search(code)}
 
 
-def _asks_for_a_program(course: Course) -> bool:
+def asks_for_a_program(course: Course) -> bool:
     for stage in course.stages:
         with suppress(Fault):  # a stage that is not built yet
             if Fixtures(stage).program:
@@ -102,7 +102,7 @@ def stem_of(name: str) -> str:
     return PurePosixPath(name).stem
 
 
-def _is_test(name: str) -> bool:
+def is_test(name: str) -> bool:
     return bool(NOT_THE_WORK.fullmatch(PurePosixPath(name).name))
 
 

@@ -12,6 +12,7 @@ from checker.submission.files import LEFT_OUT, UNNAMED, left_out, read_item, rea
 from checker.submission.formats import unread_format
 from checker.submission.mentions import code_of, is_code
 from checker.submission.model import Submission
+from checker.submission.modules import Layout, listed_modules, spread_modules
 from checker.submission.script import is_notebook, with_script
 from checker.submission.tree import LINK, as_text, on_disk
 
@@ -33,8 +34,11 @@ def read_submission(path: Path, course: Course, trusted: bool = True) -> Submiss
     answers.difference_update([real, *real.parents])  # the reference may have its own modules
     try:
         if is_code(name) and not path.is_dir():
-            return _with_script(name, name, read_with_neighbours(path, private=answers))
-        files = read_item(as_text(name), on_disk(real, answers))
+            files = read_with_neighbours(path, private=answers)
+            if not course.settings.modules:
+                return _with_script(name, name, files)
+        else:
+            files = read_item(as_text(name), on_disk(real, answers))
     except (Failed, Fault) as failure:
         return refused(name, str(failure))
     return from_files(name, files, course)
@@ -45,18 +49,36 @@ def refused(name: str, message: str) -> Submission:
 
 
 def from_files(name: str, files: dict[str, bytes], course: Course) -> Submission:
+    if layouts := listed_modules(files, course):
+        return _with_modules(name, layouts, course)
     scripts = best_scripts(files, course)
     if causes := _may_be_the_work(scripts, files, course):
         return refused(name, "\n".join(f"{path} {cause}" for path, cause in list(causes.items())[:10]))
+    if layout := spread_modules(scripts, files, course):
+        return _with_modules(name, [layout], course)
     if len(scripts) == 1:
         return _with_script(name, scripts[0], files)
     if scripts:
-        message = (
-            f"{name} holds more than one solution:\n{_listed(scripts)}\n"
-            f"Keep one of them, or name the one to check {course.settings.script}."
+        return _ambiguous(
+            name, scripts, f"Keep one of them, or name the one to check {course.settings.script}."
         )
-        return Submission(name, failure=Failure("ambiguous", message))
     return Submission(name, failure=Failure("empty", _no_code(name, files)))
+
+
+def _with_modules(name: str, layouts: list[Layout], course: Course) -> Submission:
+    if len(layouts) > 1:
+        return _ambiguous(name, [each.root or "./" for each in layouts], "Keep one of them.")
+    [layout] = layouts
+    # The starter's file must not be judged in place of one that was handed in and could not be read.
+    for path, cause in left_out(layout.files).items():
+        if any(f"{layout.root}{module}/".startswith(f"{path}/") for module in course.settings.modules):
+            return refused(name, f"{path} {cause}")
+    return _with_script(name, *layout.with_importer(course))
+
+
+def _ambiguous(name: str, places: list[str], advice: str) -> Submission:
+    message = f"{name} holds more than one solution:\n{_listed(places)}\n{advice}"
+    return Submission(name, failure=Failure("ambiguous", message))
 
 
 def _may_be_the_work(scripts: list[str], files: dict[str, bytes], course: Course) -> dict[str, str]:

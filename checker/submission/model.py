@@ -6,6 +6,9 @@ from msgspec import Struct, field
 
 from checker.model.failure import Failure
 
+# The script that is added to work which has only modules. It imports them, and is never shown.
+IMPORTER = "__modules__.py"
+
 
 class Place(Struct, frozen=True):
     """A line as the learner sees it."""
@@ -35,6 +38,11 @@ class Submission(Struct):
     shown: list[int] = field(default_factory=list)  # first lines of expressions that a notebook displays
     failure: Failure | None = None  # why none of it can be run
     left_out: dict[str, str] = field(default_factory=dict)  # files that were not copied, and why
+
+    @property
+    def title(self) -> str:
+        """What to call it in a result: its script, or else the file or folder that was handed in."""
+        return self.script if self.script and not self.script.endswith(IMPORTER) else self.name
 
     def text(self, file: str) -> str:
         try:

@@ -1,18 +1,9 @@
-"""Read and write whole files and folders."""
+"""Write whole files and folders."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
-
-
-def files_under(folder: Path) -> dict[str, bytes]:
-    """By relative name, without hidden files and bytecode."""
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("[!.]*"))
-        if path.is_file() and path.suffix != ".pyc"
-    }
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

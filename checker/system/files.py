@@ -17,6 +17,8 @@ SCOPES_SIGNALS = 6  # the version of Landlock that came with Linux 6.12
 
 Rule = tuple[str, FSAccess]
 
+WRITABLE = FSAccess.all() & ~FSAccess.EXECUTE
+
 # What Python and its libraries need of the system: shared libraries, a shell, fonts, time zones, core counts.
 _SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib
@@ -58,7 +60,7 @@ def confine(rules: Sequence[Rule], scratch: Path) -> None:
             ruleset.allow(path, rules=access)
     ruleset.allow("/proc/self", rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
     ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
-    ruleset.allow(scratch, rules=FSAccess.all() & ~FSAccess.EXECUTE)
+    ruleset.allow(scratch, rules=WRITABLE)
     ruleset.apply()
 
 

@@ -38,7 +38,7 @@ def why_unavailable() -> str | None:
 class Sandbox:
     """Prepared once, then entered by each worker. Nothing in `private` can be read from inside."""
 
-    def __init__(self, private: Sequence[Path]) -> None:
+    def __init__(self, private: Sequence[Path], shared: str | None = None) -> None:
         if reason := why_unavailable():
             raise Fault(f"No sandbox can be had here: {reason}.")
         from checker.system import files, privileges, syscalls
@@ -46,12 +46,14 @@ class Sandbox:
         self._landlock = files.landlock_version()
         self._private = [path.resolve() for path in (*private, *files.shipped_courses())]
         self._readable = files.readable(self._private) if self._landlock else []
+        if shared:
+            self._readable.append((shared, files.WRITABLE))
         self._users = privileges.spare_users()
         self._filter = syscalls.compile_filter()
         self._signal_filter = syscalls.compile_signal_filter(self._landlock >= files.SCOPES_SIGNALS)
 
     def enter(self, scratch: Path) -> None:
-        """Confine this process and all that it starts, for good. It may write only in `scratch`."""
+        """Confine this process and all that it starts, for good. It may write in `scratch` and `shared`."""
         from checker.system import files, privileges, syscalls
 
         if len(list(Path("/proc/self/task").iterdir())) > 1:

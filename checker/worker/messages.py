@@ -28,6 +28,7 @@ class Start(Struct, kw_only=True):
     defer: dict[str, list[str]]
     warm: bool
     private: list[str] | None  # what the sandbox must hide; None for no sandbox
+    shared: str | None = None  # a folder that the sandbox leaves open to all workers
     control: int | None  # the socket of a fork server; None for a single worker
 
 

@@ -57,7 +57,7 @@ def _prepare(start: Start, course: Path) -> Callable[[Path], None] | None:
     if start.private is None:
         return None
     try:
-        return Sandbox([Path(path) for path in start.private]).enter
+        return Sandbox([Path(path) for path in start.private], start.shared).enter
     except Exception as error:
         raise Fault(f"The sandbox could not be set up: {error}") from None
 

@@ -1,3 +1,4 @@
+import csv
 import shutil
 from pathlib import Path
 
@@ -36,3 +37,27 @@ def contents():
     return lambda root: {
         path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()
     }
+
+
+@pytest.fixture(scope="session")
+def write():
+    def files(root, texts):
+        for name, text in texts.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text, encoding="utf-8", newline="")
+        return root
+
+    return files
+
+
+@pytest.fixture
+def graded(check, tmp_path):
+    """Grade the folder `class`, and give each submission's score."""
+
+    def scores(course):
+        done = check("--course", course, "grade", "class", "--out", "graded", "--no-locate")
+        assert done.returncode == 0, done.stderr
+        rows = csv.DictReader((tmp_path / "graded/grades.csv").read_text(encoding="utf-8-sig").splitlines())
+        return {row["submission"]: int(row["score"]) for row in rows}
+
+    return scores

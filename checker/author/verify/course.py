@@ -10,6 +10,7 @@ from pathlib import Path
 from checker.author.answers import StageAnswers
 from checker.author.build import seed_of
 from checker.author.runner import AuthorRunner
+from checker.author.solutions import among_data
 from checker.author.verify import evidence, fixtures, mistakes, mutants, solutions, task
 from checker.author.verify.section import Section
 from checker.course.layout import Course, Stage, load_course
@@ -17,8 +18,8 @@ from checker.model.errors import Fault
 from checker.render.gallery import plots
 
 
-def verify(course: Course, stages: list[Stage], seeds: int, mutate: bool) -> Iterator[Section]:
-    with AuthorRunner(course) as runner, _second_process() as beside:
+def verify(course: Course, stages: list[Stage], seeds: int, mutate: bool, sandbox: bool) -> Iterator[Section]:
+    with AuthorRunner(course, sandbox) as runner, _second_process() as beside:
         jobs = [beside.submit(_verify_by_import, course.root, stage.name) for stage in stages]
         answered = []
         for stage, job in zip(stages, jobs, strict=True):
@@ -61,7 +62,7 @@ def _verify_by_import(root: Path, name: str) -> Section:
         task.verify_stubs,
     ]
     for part in parts:
-        with section.collecting():
+        with section.collecting(), among_data(course):
             part(course, course.stage(name), section)
     with section.collecting():
         section.count(len(plots(course.stage(name))), "plot")

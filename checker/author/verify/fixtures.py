@@ -43,7 +43,7 @@ def _built_again(answers: StageAnswers) -> Iterator[tuple[Path, str]]:
             return
     except Fault:
         pass
-    with AuthorRunner(answers.course) as runner:
+    with AuthorRunner(answers.course, answers.runner.sandbox) as runner:
         again = StageAnswers(runner, answers.stage, answers.seed)
     for first, second in zip(answers.fixtures, again.exact, strict=True):
         yield from ((first.source, f"on a second run, {how}") for _, how in _in_reference(first, second))

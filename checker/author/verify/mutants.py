@@ -99,7 +99,7 @@ class _MutantRunner:
     def catches(self, mutant: Mutant) -> bool:
         sources = reference_sources(self.runner.course, None)
         reaching = self.answered
-        if mutant.file != self.runner.course.settings.script:
+        if mutant.file != self.runner.course.settings.reference:
             # One stage's program is no part of any other.
             reaching = [each for each in reaching if next(iter(each.sources)) == mutant.file] or reaching
         for hidden in (False, True):

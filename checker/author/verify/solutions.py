@@ -8,7 +8,7 @@ from checker.author.answers import StageAnswers
 from checker.author.runner import AuthorRunner
 from checker.author.verify.mistakes import MARGIN
 from checker.author.verify.section import Section
-from checker.course.layout import Course, Stage
+from checker.course.layout import DATA, Course, Stage
 from checker.judge.check import Report, check
 from checker.judge.score.compare import closeness
 from checker.judge.score.verdict import Verdict
@@ -16,6 +16,7 @@ from checker.model.errors import Fault
 from checker.render.text import counted
 from checker.run.session import Session
 from checker.submission.find import read_submission
+from checker.submission.mentions import Mentions, is_code
 from checker.submission.model import Submission
 
 
@@ -31,7 +32,21 @@ def verify_solutions(runner: AuthorRunner, answered: list[StageAnswers]) -> Sect
         if untried := [str(each.stage.number) for each in answered if not _attempts(solution, each.stage)]:
             section.covered.append(f"{path.name} leaves out stage {' and '.join(untried)}")
     section.covered.append("the starter")
+    section.notes += _own_data(runner.course)
     return section
+
+
+def _own_data(course: Course) -> list[str]:
+    """The reference finds the files beside it in every run, so no case shows that a submission would not."""
+    mentions = Mentions()
+    for text in course.reference_modules().values():
+        mentions.add(text)
+    return [
+        f"The reference names {course.solution / name}, which a submission does not get. If learners' code "
+        f"reads it too, move it to {course.root / DATA / name}."
+        for name in course.reference_files()
+        if not is_code(name) and name not in course.data and mentions.names(Path(name).name)
+    ]
 
 
 def verify_seeds(runner: AuthorRunner, answered: list[StageAnswers], seeds: int) -> Section:
@@ -71,7 +86,10 @@ def _attempts(solution: Submission, stage: Stage) -> bool:
     """A solution that has none of a stage's functions was written before that stage."""
     # A dataclass never spells out __init__.
     names = [name for name in stage.functions if not name.startswith("__")]
-    code = "\n".join(map(solution.text, solution.files))
+    starter = stage.course.starter_files  # which stands in for a module that it lacks
+    code = "\n".join(
+        solution.text(name) for name, text in solution.files.items() if text != starter.get(name)
+    )
     return bool(solution.failure) or not names or any(re.search(rf"\b{name}\b", code) for name in names)
 
 
@@ -115,9 +133,13 @@ def _margins(answers: StageAnswers, verdict: Verdict) -> Iterator[tuple[float, s
 
 def _starter(runner: AuthorRunner, answered: list[StageAnswers]) -> list[str]:
     course = runner.course
-    path = course.starter / course.settings.script
-    if not path.exists():
-        return [f"{path} is missing. Write the file that a learner starts from."]
+    path = course.starter if course.settings.modules else course.starter / course.settings.script
+    for name in course.settings.modules or [course.settings.script]:
+        if name not in course.starter_files:
+            return [
+                f"{course.starter / name} is missing. Write the file that a learner starts from, or give its "
+                "name in course.toml."
+            ]
     starter = read_submission(path, course)
     if starter.failure:
         return [f"{path} cannot be run. {starter.failure.text}"]

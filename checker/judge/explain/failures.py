@@ -11,7 +11,7 @@ from checker.judge.explain import names
 from checker.judge.score import printed
 from checker.model.failure import SYNTAX_ERRORS, Failure, Frame
 from checker.model.result import NEAR_NAME, Basis
-from checker.submission.model import Submission
+from checker.submission.model import IMPORTER, Submission
 
 
 @dataclass
@@ -29,7 +29,11 @@ class Finding:
 def describe_failure(
     failure: Failure, submission: Submission, course: Course, abandoned: Sequence[Failure] = ()
 ) -> Finding:
-    frames = [frame for frame in failure.frames if frame.file in submission.files]
+    frames = [
+        frame
+        for frame in failure.frames
+        if frame.file in submission.files and not frame.file.endswith(IMPORTER)
+    ]
     frame = frames[-1] if frames else None
     if failure is submission.failure:
         return Finding(failure.kind, [failure.text], frame)

@@ -13,6 +13,7 @@ from checker.judge.score.record import Printout
 from checker.judge.score.verdict import CaseVerdict, Verdict
 from checker.model.failure import RUNAWAY, Failure, Frame
 from checker.model.result import CaseResult
+from checker.submission.data import changed_copies
 from checker.submission.model import Submission
 
 
@@ -30,6 +31,12 @@ def explain(verdict: Verdict, submission: Submission) -> list[CaseResult]:
     if verdict.hidden and fixtures.hidden_part:
         named = feedback.mistakes(verdict.hidden, fixtures.hidden_part)
         results += [_hidden(case, named.get(case.attempt.case.id)) for case in verdict.hidden]
+    if verdict.final and (changed := changed_copies(submission, fixtures.stage.course.data)):
+        message = (
+            f"Your copy of {' and '.join(changed[:3])} differs from the course's, so the course's was used. "
+            "To get it back, move yours away and run: check start"
+        )
+        results.append(CaseResult("the course's data is unchanged", "advice", message))
     # After a stop, a cell may have failed only because the training before it was left out.
     cells = record.printout or (None if record.loaded.stop or not verdict.passed else record.loaded)
     if (
