@@ -113,7 +113,7 @@ def test_newer_progress_is_left_alone(desk):
 
 def test_a_verdict_stands_where_progress_cannot_be_saved(desk):
     desk.save(desk.first)
-    desk.progress.with_suffix(".draft").mkdir()
+    desk.progress.with_name(".progress.json.partial-0").mkdir()  # where the new file is written
     done = desk.check("stage")
     assert (done.returncode, "cannot be saved" in done.stderr) == (0, True)
 
