@@ -9,6 +9,8 @@ from functools import partialmethod
 from types import CodeType, FrameType
 from typing import Any, overload
 
+from checker.model.failure import Failed
+
 Function = Callable[..., Any]
 
 # The submission's names, as a case sees them.
@@ -39,6 +41,7 @@ class Case(_Declared):
     seconds: float | None
     advice: str | None
     guard: bool
+    types: bool
 
     @property
     def tables(self) -> list[str]:
@@ -97,6 +100,7 @@ def case(
     seconds: float | None = ...,
     advice: str | None = ...,
     guard: bool = ...,
+    types: bool = ...,
 ) -> Callable[[Function], Case]: ...
 def case(
     ask: Function | None = None,
@@ -108,12 +112,13 @@ def case(
     seconds: float | None = None,
     advice: str | None = None,
     guard: bool = False,
+    types: bool = False,
 ) -> Any:
     """Mark a function as a case. Its docstring is the name that learners see, unless `name` is given."""
 
     def mark(ask: Function) -> Case:
         label = " ".join((name or ask.__doc__ or ask.__name__.replace("_", " ")).split())
-        return Case(label, ask, 0 if advice else weight, digits, within, seconds, advice, guard)
+        return Case(label, ask, 0 if advice else weight, digits, within, seconds, advice, guard, types)
 
     return mark(ask) if ask else mark
 
@@ -127,6 +132,8 @@ def raises(wanted: type[Exception], call: Callable[[], object]) -> str:
     """An answer that says whether a call raises the exception. Any other exception fails the case."""
     try:
         call()
+    except Failed:
+        raise  # a method that is missing does not count as one that raises
     except wanted:
         return f"raises {wanted.__name__}"
     return "raises nothing"

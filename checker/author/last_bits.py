@@ -44,3 +44,7 @@ def _moved(up: bool, typed_too: bool, value: Any, depth: int = 4) -> Any:
 
 inputs_down, inputs_up = partial(_moved, False, True), partial(_moved, True, True)
 results_down, results_up = partial(_moved, False, False), partial(_moved, True, False)
+
+
+def nothing(value: Any) -> Any:
+    return value

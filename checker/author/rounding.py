@@ -34,6 +34,12 @@ def unstable_cases(sources: dict[str, str], attempts: list[Attempt], run: AskCas
         return [first for first in asked if _changed(first, runs[first.case.id][-1])]
 
     suspects = changed_by("inputs_down", [each for each in attempts if not each.stopped_by(*OUT_OF_TIME)])
+    # A case that reads the source text sees that it was rewritten, even where no number is changed.
+    for each in changed_by("nothing", suspects):
+        if not _changed(*runs[each.case.id][1:]):
+            suspects.remove(each)
+    for each in suspects:
+        runs[each.case.id].pop()
     changed_by("inputs_up", suspects)
     unstable = [each for each in suspects if _differs_in_every_run(runs[each.case.id])]
     for mode in ("results_down", "results_up"):

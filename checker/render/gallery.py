@@ -12,6 +12,7 @@ from checker.course.modules import course_fault, import_from_course
 from checker.judge.check import Report
 from checker.judge.score.compare import is_number, leaves, unwrapped
 from checker.judge.score.verdict import Verdict
+from checker.model.containers import untagged
 from checker.model.errors import Fault
 from checker.model.result import Result
 from checker.plots import Answers, Plot
@@ -70,7 +71,7 @@ def _table(stage: Stage, name: str) -> Any:
 
 
 def _fitted(expected: Any, got: Any) -> Answers:
-    return Answers(expected, shaped_like(expected, got))
+    return Answers(untagged(expected), shaped_like(untagged(expected), untagged(got)))
 
 
 def shaped_like(expected: Any, got: Any) -> Any:

@@ -2,71 +2,69 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from types import MethodType
 from typing import Any
 
 from checker.cases import Method
 from checker.model.failure import Failed
 from checker.worker.messages import Step
 from checker.worker.namespace import Namespace
-from checker.worker.plain import brief, is_array
+from checker.worker.plain import brief, is_array, is_tensor
+from checker.worker.proxy import proxy_for, real
 
 MAX_STEPS = 100
 
 Form = Callable[..., Any]
+
+# How a step shows an operator: {0} is the object, and {1} the arguments.
+OPERATORS = {
+    "__call__": "{0}({1})", "__getitem__": "{0}[{1}]", "__contains__": "{1} in {0}", "__neg__": "-{0}",
+    "__add__": "{0} + {1}", "__sub__": "{0} - {1}", "__mul__": "{0} * {1}", "__truediv__": "{0} / {1}",
+    "__matmul__": "{0} @ {1}", "__eq__": "{0} == {1}", "__lt__": "{0} < {1}", "__gt__": "{0} > {1}",
+    **{f"__{name}__": name + "({0})" for name in ("len", "iter", "next", "bool", "str", "repr", "abs", "hash")},
+}  # fmt: skip
 
 
 class Calls:
     def __init__(self, names: Namespace, forms: dict[str, list[Form]], recording: bool = True) -> None:
         self.names = names
         self.forms = forms
+        # Describing and watching the calls takes longer than most of them do.
+        self.recording = recording
         self.steps: list[Step] = []
         self.changed: list[str] = []
         self.objects = 0
-        # Describing the calls takes longer than most of them do.
-        self.describe = _arguments if recording else lambda args, options: ""
 
     def top_level(self, name: str) -> Any:
         target = self.names.lookup(name)
-        if not callable(target):
+        # `except` takes only a real class.
+        if not callable(target) or (isinstance(target, type) and issubclass(target, BaseException)):
             return copy_data(target)
-
-        def make(*args: Any, **options: Any) -> Instance:
-            self.objects += 1
-            self.record(
-                Step(f"{name}.__init__", f"model = {name}({self.describe(args, options)})", self.objects)
-            )
-            if (args or options) and target.__init__ is object.__init__ and target.__new__ is object.__new__:
-                raise Failed(
-                    "missing",
-                    f"{name}.__init__",
-                    [key for key, item in vars(target).items() if callable(item)],
-                )
-            return Instance(self, name, self.objects, self.invoke(name, target, args, options), options)
-
-        def call(*args: Any, **options: Any) -> Any:
-            step = Step(name, f"{name}({self.describe(args, options)})", called=True)
-            return self.through_forms(step, Method(target, None, {}), args, options)
-
-        return make if isinstance(target, type) else call
+        return proxy_for(_Watched(self, target, name, name))
 
     def record(self, step: Step) -> None:
         if len(self.steps) < MAX_STEPS:
             self.steps.append(step)
 
+    def describe(self, args: tuple[Any, ...], options: dict[str, Any]) -> str:
+        if not self.recording or len(self.steps) >= MAX_STEPS:
+            return ""
+        return ", ".join([*map(brief, args), *(f"{name}={brief(value)}" for name, value in options.items())])
+
     def through_forms(
         self, step: Step, method: Method, args: tuple[Any, ...], options: dict[str, Any]
     ) -> Any:
         self.record(step)
+        name = step.name.removesuffix(".__init__").rpartition(".")[2]
 
         def directly(*args: Any, **options: Any) -> Any:
-            return self.invoke(step.member, method.call, args, options)
+            return self.invoke(name, method.call, args, options)
 
         call: Callable[..., Any] = directly
         for form in self.forms.get(step.member, []):
             call = _in_form(form, Method(call, method.owner, method.settings))
-        result = call(*args, **options)
-        step.gave = result is not None and result is not method.owner
-        return copy_data(result)
+        return call(*args, **options)
 
     def invoke(self, name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         # Copies, so that code that changes its arguments cannot spoil the next call.
@@ -76,7 +74,7 @@ class Calls:
         except TypeError:
             _require_signature(name, target, args, options)
             raise
-        if name not in self.changed and not all(map(_unchanged, args, given)):
+        if self.recording and name not in self.changed and not all(map(_unchanged, args, given)):
             self.changed.append(name)
         return result
 
@@ -91,70 +89,111 @@ class TopLevel:
         return self._calls.top_level(name)
 
 
-class Instance:
-    """An object of one of the learner's classes."""
+class _Missing(Failed, AttributeError):
+    """It fails the case, unless the case only asked `hasattr`."""
 
-    _calls: Calls
-    _kind: str
-    _number: int
-    _real: Any
-    _settings: dict[str, Any]
 
-    def __init__(self, calls: Calls, kind: str, number: int, real: Any, settings: dict[str, Any]) -> None:
-        vars(self).update(_calls=calls, _kind=kind, _number=number, _real=real, _settings=settings)
+@dataclass(slots=True)
+class _Watched:
+    """One of the learner's functions, classes or objects. What a case does to its proxy arrives here."""
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        step = Step(f"{self._kind}.{name}", f"model.{name}", self._number)
+    calls: Calls
+    real: Any
+    name: str  # as in a Step: "f", "Class" or "Class.f"
+    text: str  # as the learner would type it: "f", "model" or "model.f"
+    number: int = 0  # of the case's object that this is, or belongs to
+    settings: dict[str, Any] = field(default_factory=dict)
+    owner: Any = None  # the proxy that this is an attribute of
+
+    def get(self, proxy: Any, name: str) -> Any:
+        step = Step(f"{self.name}.{name}", f"{self.text}.{name}", self.number)
         try:
-            value = getattr(self._real, name)
+            value = getattr(self.real, name)
         except AttributeError:
-            if hasattr(type(self._real), name) and name not in getattr(self._real, "__slots__", ()):
+            if hasattr(type(self.real), name) and name not in getattr(self.real, "__slots__", ()):
                 raise  # from inside a property
-            self._calls.record(step)
-            found = [other for other in dir(self._real) if not other.startswith("__")]
-            raise Failed("missing", step.name, found) from None
-        if not callable(value):
-            return self._calls.through_forms(step, Method(lambda: value, self._real, self._settings), (), {})
+            self.calls.record(step)
+            found = [other for other in dir(self.real) if not other.startswith("__")]
+            raise _Missing("missing", step.name, found) from None
+        if isinstance(value, type):
+            return value
+        if callable(value):
+            member = _Watched(self.calls, value, step.name, step.text, self.number, self.settings, proxy)
+            return proxy_for(member)
+        return self._call(step, lambda: value, proxy, (), {})
 
-        def call(*args: Any, **options: Any) -> Any:
-            called = Step(
-                step.name, f"{step.text}({self._calls.describe(args, options)})", self._number, called=True
-            )
-            result = self._calls.through_forms(
-                called, Method(value, self._real, self._settings), args, options
-            )
-            return self if result is self._real else result
+    def set(self, name: str, value: Any) -> None:
+        text = f"{self.text}.{name} = {self.calls.describe((value,), {})}"
+        self.calls.record(Step(f"{self.name}.{name}", text, self.number))
+        setattr(self.real, name, copy_data(value))
 
-        return call
+    def operate(self, proxy: Any, name: str, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        kind = type(self.real)
+        if name == "__call__" and isinstance(self.real, type):
+            return self._make(args, options)
+        if name == "__call__" and (self.owner is not None or not self.number):
+            step = Step(self.name, f"{self.text}({self.calls.describe(args, options)})", self.number, True)
+            return self._call(step, self.real, self.owner, args, options)
+        method = inspect.getattr_static(kind, name)
+        bound = method.__get__(self.real, kind) if hasattr(method, "__get__") else method
+        if not (isinstance(bound, MethodType) and self.number):
+            # Python's own, such as the `==` that every object has, is no call on the learner's code.
+            result = bound(*map(real, args), **options)
+            return proxy if result is self.real else result
+        text = OPERATORS.get(name, f"{{0}}.{name}({{1}})").format(
+            self.text, self.calls.describe(args, options)
+        )
+        # A PyTorch module is called through the library, and its work is in `forward`.
+        if name == "__call__" and not self.calls.names.owns(method) and hasattr(kind, "forward"):
+            name = "forward"
+        return self._call(Step(f"{self.name}.{name}", text, self.number, True), bound, proxy, args, options)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        self._calls.record(Step(f"{self._kind}.{name}", f"model.{name} = {brief(value)}", self._number))
-        setattr(self._real, name, copy_data(value))
+    def _call(
+        self, step: Step, target: Any, owner: Any, args: tuple[Any, ...], options: dict[str, Any]
+    ) -> Any:
+        result = self.calls.through_forms(step, Method(target, real(owner), self.settings), args, options)
+        if result is real(owner):
+            return owner
+        step.gave = result is not None and step.member != "__iter__"
+        return copy_data(result)
+
+    def _make(self, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        calls, kind = self.calls, self.real
+        calls.objects += 1
+        text = f"model = {self.name}({calls.describe(args, options)})"
+        step = Step(f"{self.name}.__init__", text, calls.objects)
+        if (args or options) and kind.__init__ is object.__init__ and kind.__new__ is object.__new__:
+            calls.record(step)
+            raise Failed("missing", step.name, [key for key, item in vars(kind).items() if callable(item)])
+        made = calls.through_forms(step, Method(kind, None, options), args, options)
+        return proxy_for(_Watched(calls, made, self.name, "model", step.subject, options))
 
 
 def _in_form(form: Form, method: Method) -> Callable[..., Any]:
     return lambda *args, **options: form(method, *args, **options)
 
 
-def _arguments(args: tuple[Any, ...], options: dict[str, Any]) -> str:
-    args, options = copy_data(args), copy_data(options)  # to describe a wrapper would count as a call on it
-    return ", ".join([*map(brief, args), *(f"{name}={brief(value)}" for name, value in options.items())])
-
-
 def copy_data(value: Any) -> Any:
-    """Copy data, and take the learner's objects out of their wrappers."""
-    if isinstance(value, Instance):
-        return value._real
+    """Copy data, and take the learner's objects out of their proxies."""
     if type(value) in (list, tuple):
         return type(value)(map(copy_data, value))
     if type(value) is dict:
         return {key: copy_data(item) for key, item in value.items()}
+    if type(value) in (int, float, str):
+        return value
+    if (inside := real(value)) is not value:
+        return inside
+    if is_tensor(value):
+        # Gradients and optimizers need the very tensor.
+        return value if value.requires_grad or type(value).__name__ == "Parameter" else value.clone()
     return value.copy() if is_array(value) else value
 
 
 def _unchanged(before: Any, after: Any) -> bool:
+    if real(before) is after:
+        return True
+    if is_tensor(before):
+        return before.shape == after.shape and bool(((before == after) | (before != before)).all())
     if is_array(before):
         same: bool = (
             before.equals(after) if hasattr(before, "equals") else before.tobytes() == after.tobytes()
@@ -162,7 +201,7 @@ def _unchanged(before: Any, after: Any) -> bool:
         return same
     if type(before) is list:
         return len(before) == len(after) and all(map(_unchanged, before, after))
-    return before is after or not isinstance(before, int | float) or before == after
+    return not isinstance(before, int | float) or before == after
 
 
 def _require_signature(name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> None:

@@ -168,7 +168,7 @@ class _ThisProcess:
 
         def run() -> Any:
             with self.functions.patched(patches):
-                return plain(case.ask(TopLevel(calls), *tables))
+                return plain(case.ask(TopLevel(calls), *tables), case.types)
 
         return run
 

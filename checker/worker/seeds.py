@@ -19,6 +19,7 @@ class Seeds:
         self.seed = seed
         self.entropy = random.Random(0)  # in place of the system's, for generators that are given no seed
         self.numpy: Any = None
+        self.torch: Any = None
         self.restorers: list[Callable[[], object]] = []
         self.reset()
 
@@ -31,6 +32,7 @@ class Seeds:
         random.Random.seed = seed_generator  # type: ignore[assignment,method-assign]
         random.seed = vars(random)["_inst"].seed
         when_imported("numpy.random")(self._adjust_numpy)
+        when_imported("torch")(self._adjust_torch)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_parent=self.entropy.random, after_in_child=self._branch)
 
@@ -39,6 +41,8 @@ class Seeds:
         random.seed(self.seed)
         if self.numpy:
             self.numpy.seed(self.seed)
+        if self.torch:
+            self.torch.default_generator.manual_seed(self.seed)
         for restore in self.restorers:
             restore()
 
@@ -53,11 +57,24 @@ class Seeds:
                 self.restorers.append(
                     partial(setattr, value.bit_generator, "state", value.bit_generator.state)
                 )
+            elif self.torch and type(value) is self.torch.Generator:
+                self.restorers.append(partial(value.set_state, value.get_state()))
 
     def _adjust_numpy(self, module: ModuleType) -> None:
         self.numpy = module
         module.seed(self.seed)
         module.bit_generator.randbits = self._bits
+
+    def _adjust_torch(self, module: Any) -> None:
+        if not hasattr(module, "default_generator"):
+            return  # a file of the learner's has that name
+
+        def seed() -> int:
+            return int(module.manual_seed(self.entropy.getrandbits(63)).initial_seed())
+
+        self.torch = module
+        module.default_generator.manual_seed(self.seed)
+        module.seed = module.random.seed = seed
 
     def _bits(self, count: int) -> int:
         # A warm worker has no such import to draw for.

@@ -1,8 +1,18 @@
+import contextlib
 import csv
 import shutil
+import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from checker.course.fixtures import Fixtures
+from checker.course.layout import load_course
+from checker.judge.check import check as check_stages
+from checker.run.launcher import Launcher
+from checker.run.session import Session
+from checker.submission.find import read_submission
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "k-means"
 
@@ -61,3 +71,36 @@ def graded(check, tmp_path):
         return {row["submission"]: int(row["score"]) for row in rows}
 
     return scores
+
+
+@pytest.fixture
+def small_course(tmp_path, check, write):
+    """Build a course of one stage. Its `cases(text)` checks a submission, and gives the results by name."""
+    with contextlib.ExitStack() as stack:
+
+        def build(reference, cases, settings=""):
+            root = Path(tempfile.mkdtemp(dir=tmp_path))
+            files = {
+                "stages/course.toml": f'title = "Small"\nscript = "exercise.py"\n{settings}\n',
+                "stages/01-only/task.md": "# Only\n",
+                "stages/01-only/cases.py": cases,
+                "solution/exercise.py": reference,
+            }
+            write(root, files)
+            built = check("--course", root, "author", "build")
+            assert built.returncode == 0, built.stderr
+            course = load_course(root)
+            launcher = stack.enter_context(Launcher(course, warm=True))
+
+            def results(text):
+                path = Path(tempfile.mkdtemp(dir=tmp_path), "exercise.py")
+                path.write_text(text, encoding="utf-8")
+                with Session(launcher, read_submission(path, course), [Fixtures(course.stage(1))]) as session:
+                    *_, report = check_stages(session)
+                    small.questions = len(session.answers)
+                    return {case.name: case for case in report.result.cases}
+
+            small = SimpleNamespace(root=root, cases=results, settings=course.settings)
+            return small
+
+        yield build

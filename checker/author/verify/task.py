@@ -13,6 +13,7 @@ from checker.author.solutions import import_reference, reference_sources
 from checker.author.verify.section import Section
 from checker.course.layout import Course, Stage
 from checker.judge.score.compare import ABSOLUTE_DRIFT
+from checker.model.containers import untagged
 from checker.model.errors import Fault
 from checker.submission.syntax import tree_of
 
@@ -42,9 +43,13 @@ def verify_quoted_answers(answers: StageAnswers, section: Section) -> None:
                 section.faults.append(
                     f"{at}: no visible case is named {name}. There are: {', '.join(cases)}."
                 )
-            elif not any(agree(text, repr(cases[name].answer(variant))) for variant in answers.ways):
+            elif not any(
+                agree(text, repr(untagged(cases[name].answer(variant)))) for variant in answers.ways
+            ):
                 right = next(case for case in answers.fixtures[0].expected.cases if case.id == name).expected
-                section.faults.append(f"{at}: the answer to {name} is {right!r}. Fix whichever is wrong.")
+                section.faults.append(
+                    f"{at}: the answer to {name} is {untagged(right)!r}. Fix whichever is wrong."
+                )
 
 
 def verify_examples(course: Course, stage: Stage, section: Section) -> None:

@@ -15,16 +15,22 @@ from checker.judge.score.compare import (
     leaves,
     unwrapped,
 )
+from checker.model.containers import Typed, is_tag, untagged
 from checker.worker.messages import Step
 
 MOST_ITEMS = 6
 MOST_STEPS = 5
+
+BRACKETS = {"list": "[...]", "tuple": "(...)", "set": "{...}", "numpy array": "array([...])"}
 
 
 def contrast(case: CaseFixture, expected: Any, got: Any, steps: list[Step]) -> list[str]:
     """The calls that were made, both values, and the tolerance."""
     found = difference(case, expected, got)
     assert found
+    path = tuple(key for key in found.path if not is_tag(key))
+    expected, got = untagged(expected), untagged(got)
+    found = Difference(path, *_at(expected, got, path), found.allowed)
     steps, depth = _steps_behind(found.path, expected, steps)
     # Show the list that a differing number stands in, unless that number is all that one call gave.
     in_list = len(found.path) > depth and isinstance(found.path[-1], int)
@@ -67,7 +73,10 @@ def show(value: Any, digits: int, around: int = 0, depth: int = 0) -> str:
             items.insert(0, "...")
         if start + most < len(value):
             items.append("...")
-        return f"[{', '.join(items)}]"
+        kind = value.kind if isinstance(value, Typed) else "list"
+        comma = "," if kind == "tuple" and len(value) == 1 else ""
+        before, _, after = (BRACKETS.get(kind) or f"{kind}([...])").rpartition("...")
+        return "set()" if kind == "set" and not value else before + ", ".join(items) + comma + after
     if isinstance(value, dict):
         items = [
             f"{key[:40]!r}: {show(value[key], digits, 0, depth + 1)}" for key in list(value)[:MOST_ITEMS]
@@ -85,8 +94,11 @@ def show(value: Any, digits: int, around: int = 0, depth: int = 0) -> str:
 
 def pattern(case: CaseFixture, expected: Any, got: Any) -> str | None:
     """A relation that holds between every wrong number and its right one. It is a fact, not a diagnosis."""
+    expected, got = untagged(expected), untagged(got)
     found = difference(case, expected, got)
-    if found and found.path and isinstance(expected, dict):
+    if not found:
+        return None  # only the types differ
+    if found.path and isinstance(expected, dict):
         expected, got = _at(expected, got, found.path[:1])
     wanted, given = leaves(expected), leaves(got)
     if len(wanted) != len(given) or not all(map(is_number, wanted + given)):
@@ -158,13 +170,21 @@ def _remark(case: CaseFixture, found: Difference, in_list: bool) -> list[str]:
     if found.got in ("nan", "inf", "-inf"):
         return [f"{found.got} comes from such things as log(0), 0 / 0 or an overflow."]
     wanted, given = _kind(found.expected), _kind(found.got)
+    typed = isinstance(found.expected, Typed) and isinstance(found.got, Typed)
+    if typed and found.expected.kind != found.got.kind:
+        wanted, given = _a(found.expected.kind), _a(found.got.kind)
     subject = f"Item {found.path[-1]}" if in_list else "That"
     return [f"{subject} is {given}, where {wanted} is wanted."] if wanted != given else []
 
 
+def _a(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
 def _kind(value: Any) -> str:
     if isinstance(value, list):
-        return f"a list of {len(value)}" if value else "an empty list"
+        kind = value.kind if isinstance(value, Typed) else "list"
+        return f"{_a(kind)} of {len(value)}" if value else f"an empty {kind}"
     if isinstance(value, str):
         return "an object" if value.startswith("<") else "text"
     return "a dict" if isinstance(value, dict) else "None" if value is None else "one number"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from checker.course.fixtures import CaseFixture
+from checker.model.containers import is_tag
 
 # Sums taken in another order, or in float32, differ by about this much.
 RELATIVE_DRIFT = 1e-6
@@ -52,7 +53,7 @@ def allowance(case: CaseFixture, expected: float, got: float, path: KeyPath) -> 
 
 
 def difference(case: CaseFixture, expected: Any, got: Any, path: KeyPath = ()) -> Difference | None:
-    got = unwrapped(expected, got)
+    got = unwrapped(expected, got, path)
     if is_number(expected) and is_number(got):
         allowed = allowance(case, expected, got, path)
         return None if abs(got - expected) <= allowed else Difference(path, expected, got, allowed)
@@ -68,7 +69,7 @@ def difference(case: CaseFixture, expected: Any, got: Any, path: KeyPath = ()) -
 
 def closeness(case: CaseFixture, expected: Any, got: Any, path: KeyPath = ()) -> float:
     """The largest error as a multiple of what is allowed: at most 1 is right, and infinity is another shape."""
-    got = unwrapped(expected, got)
+    got = unwrapped(expected, got, path)
     if is_number(expected) and is_number(got):
         return float(abs(got - expected) / (allowance(case, expected, got, path) or ABSOLUTE_DRIFT))
     if pairs := _pairs(expected, got):
@@ -84,9 +85,11 @@ def _pairs(expected: Any, got: Any) -> list[tuple[int | str, Any, Any]] | None:
     return None
 
 
-def unwrapped(expected: Any, got: Any) -> Any:
+def unwrapped(expected: Any, got: Any, path: KeyPath = ()) -> Any:
     """Drop axes of length one that the expected value lacks: a column is a list, and [x] is x."""
-    while isinstance(got, list) and len(got) == 1 and _depth(got) > _depth(expected):
+    if path and is_tag(path[-1]):
+        return got  # the items of a container whose type counts
+    while type(got) is list and len(got) == 1 and _depth(got) > _depth(expected):
         got = got[0]
     return got
 
