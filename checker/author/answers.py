@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from checker.author.bans import require_known_bans
 from checker.author.changes import Alteration, altered, read_changes
 from checker.author.guards import emptied, may_test_a_setting
 from checker.author.memo import original_frame
@@ -17,6 +18,7 @@ from checker.author.runner import AuthorRunner
 from checker.author.solutions import as_submission, reference_sources
 from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer
 from checker.course.layout import DATA, Stage
+from checker.judge.collect.program import broken_ban
 from checker.judge.explain.failures import describe_failure
 from checker.judge.score import printed
 from checker.judge.score.attempt import Attempt
@@ -37,6 +39,7 @@ class StageAnswers:
         self.course = course = runner.course
         self.stage = stage
         self.seed = seed
+        require_known_bans(stage)
         self.mistakes, variants = read_changes(course, stage)
         self.ways = combinations(variants)
         # The visible cases, then any hidden ones. Here the answers are not yet rounded.
@@ -92,8 +95,9 @@ class StageAnswers:
         """The cases to which rounding can change these answers."""
         return unstable_cases(
             altered(self.sources, mistake, []),
-            attempts,
-            lambda sources, cases: self._ask(as_submission(self.course, sources), fixtures, cases),
+            [attempt for attempt in attempts if not attempt.stopped_by("forbidden")],
+            # The code that disturbs the numbers is not held to the bans.
+            lambda sources, cases: self._ask(as_submission(self.course, sources), fixtures, cases, False),
         )
 
     def require_stable_reference(self) -> None:
@@ -120,8 +124,11 @@ class StageAnswers:
             for case in idle:
                 case.guard = True
 
-    def _ask(self, submission: Submission, fixtures: Fixtures, cases: list[CaseFixture]) -> list[Attempt]:
+    def _ask(
+        self, submission: Submission, fixtures: Fixtures, cases: list[CaseFixture], with_bans: bool = True
+    ) -> list[Attempt]:
         with self.runner.session(submission, fixtures) as session:
+            session.with_bans = with_bans
             attempts = [ask(session, fixtures, case) for case in cases]
         for attempt in attempts:
             if failure := attempt.failure:
@@ -213,7 +220,7 @@ def _wrong(attempt: Attempt, variant: str) -> WrongAnswer:
 def _printout(session: Session, fixtures: Fixtures) -> Answer:
     run = session.program(fixtures).result()
     assert fixtures.program
-    if failure := run.loaded.stop or run.loaded.setup_failure:
+    if failure := run.loaded.stop or run.loaded.setup_failure or broken_ban(run.loaded, fixtures):
         return Answer(failure=failure)
     if fixtures.program.expected is not None:
         like = fixtures.program.expected

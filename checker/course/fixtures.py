@@ -134,6 +134,16 @@ class Fixtures:
         return next((case for case in self.expected.cases if case.program), None)
 
     @property
+    def program_bans(self) -> list[str]:
+        """Where other cases call the learner's code, the program is free to use a library, as to compare."""
+        return [] if self.has_calls else self.stage.bans
+
+    @cached_property
+    def has_calls(self) -> bool:
+        """Whether the stage has such cases, even if this is a selection without them."""
+        return bool(self.calls)
+
+    @property
     def script(self) -> str | None:
         """The file of the reference that gives the program case its answer."""
         return next((case.program.script for case in self.expected.cases if case.program), None)
@@ -167,6 +177,7 @@ class Fixtures:
 
     def with_cases(self, cases: list[CaseFixture]) -> "Fixtures":
         other = copy.copy(self)
+        other.has_calls = self.has_calls
         other.expected = msgspec.structs.replace(self.expected, cases=cases)
         vars(other).pop("only_calls", None)
         return other

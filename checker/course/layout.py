@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from checker.course.settings import read_settings, read_text
+from checker.course.bans import slips
+from checker.course.settings import EVERY_STAGE, read_settings, read_text
 from checker.model.errors import Fault, UsageError
 
 SETTINGS = Path("stages", "course.toml")
@@ -46,6 +47,8 @@ class Stage:
         self.folder = course.root / "stages" / name
         self.fixtures = course.root / "fixtures" / name
         self.points = course.settings.stage_points.get(self.slug, course.settings.points)
+        forbid = course.settings.forbid
+        self.bans = list(dict.fromkeys([*forbid.get(EVERY_STAGE, []), *forbid.get(self.slug, [])]))
 
     @cached_property
     def task(self) -> str:
@@ -91,6 +94,10 @@ class Course:
             for earlier in self.stages[:index]:
                 if stage.number == earlier.number or stage.slug == earlier.slug:
                     raise Fault(f"{earlier.folder} and {stage.name} share a number or a slug. Rename one.")
+        # Only in the author's copy: a learner's may lack some stages, and their machine a banned library.
+        slugs = [stage.slug for stage in self.stages]
+        if self.solution.is_dir() and (slip := next(slips(self.settings, slugs), None)):
+            raise Fault(f"{root / SETTINGS}: {slip}")
 
     def stage(self, key: str | int) -> Stage:
         """Find a stage by its number or its slug."""

@@ -12,6 +12,10 @@ from checker.model.versions import require_format
 
 FORMAT = 1
 
+# The two words of `[forbid]` that are not names.
+EVERY_STAGE = "all"
+LOOPS = "loops"
+
 Seconds = Annotated[float, Meta(gt=0)]
 Whole = Annotated[int, Meta(gt=0)]
 
@@ -48,6 +52,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     defer: dict[str, list[str]] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)
     edit_hint: bool = True  # the last hint may be the edit that the search for the faulty line found
+    forbid: dict[str, list[str]] = field(default_factory=dict)  # by a stage's slug
     limits: Limits = field(default_factory=Limits)
     explanations: list[Explanation] = field(default_factory=list)
 

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 # The first five keep any of the code from running, and are the result's `obstacle`.
 FailureKind = Literal[
     "empty", "ambiguous", "refused", "unreadable", "syntax",
-    "exception", "missing", "signature", "wrong", "prompt", "exit", "training",
+    "exception", "missing", "signature", "wrong", "prompt", "exit", "training", "forbidden",
     "timeout", "waiting", "memory", "output", "processes", "died",
 ]  # fmt: skip
 OUT_OF_TIME = ("timeout", "waiting")
@@ -38,7 +38,14 @@ class Failure(Struct):
 class Failed(BaseException):
     """Raises a Failure. It is not an Exception, so that a learner's `except` does not catch it."""
 
-    def __init__(self, kind: FailureKind, text: str = "", found: list[str] | None = None) -> None:
+    def __init__(
+        self,
+        kind: FailureKind,
+        text: str = "",
+        found: list[str] | None = None,
+        frames: list[Frame] | None = None,
+    ) -> None:
         super().__init__(text)
         self.kind = kind
         self.found = found or []
+        self.frames = frames or []  # where it happened, if that is not where it is raised

@@ -14,6 +14,8 @@ Basis = Literal["traceback", "repair", "mistake", "function"]
 
 # The `mistake` of a case that missed a name, where something like it was found.
 NEAR_NAME = "near-name"
+# And of one that used what the course bans.
+FORBIDDEN = "forbidden"
 
 
 class CaseResult(Struct):

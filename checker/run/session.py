@@ -52,6 +52,7 @@ class Session:
         self.cancel = cancel or threading.Event()
         self.pictures: list[bytes] | None = [] if pictures else None
         self.seed = 0  # of the workers' random numbers
+        self.with_bans = True
         self.tries = 2  # for a worker that something outside the check has killed
         self.loaded = Loaded()
         self.answers: dict[str, Answer] = {}
@@ -179,6 +180,7 @@ class Session:
                 whole=whole,
                 skip=self._skip,
                 training=self.settings.training,
+                bans=self._bans(whole),
                 limits=self.settings.limits,
                 pictures=self.pictures is not None,
             )
@@ -187,6 +189,11 @@ class Session:
         for fixtures in stages:
             fixtures.require_fresh()
         return worker
+
+    def _bans(self, whole: bool) -> dict[str, list[str]]:
+        """One run of the program may serve any of the stages, so it looks out for the bans of them all."""
+        stages = self.stages if self.with_bans else []
+        return {each.stage.name: each.program_bans if whole else each.stage.bans for each in stages}
 
     def _leave_out(self, failure: Failure) -> None:
         statements = [(frame.file, frame.line) for frame in failure.frames if frame.function == "<module>"]

@@ -67,6 +67,7 @@ class Calls:
         return call(*args, **options)
 
     def invoke(self, name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        self.names.bans.used(target, bound_to=name)
         # Copies, so that code that changes its arguments cannot spoil the next call.
         given = copy_data(args)
         try:

@@ -7,6 +7,8 @@ import re
 import traceback
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from checker.cases import Wrong
 from checker.model.failure import Failed, Failure, FailureKind, Frame
 from checker.model.newer_syntax import with_version
@@ -22,6 +24,8 @@ def describe(error: BaseException, root: Path) -> Failure:
     failure = Failure(_kind(error), _message(error, root), type(error).__name__)
     if isinstance(error, Failed):
         failure.found = [text(name) for name in error.found[:200]]
+        if error.frames:
+            return replace(failure, frames=error.frames)
     prefix = f"{root}{os.sep}"
     stack = list(traceback.walk_tb(error.__traceback__))
     for frame, line in stack:

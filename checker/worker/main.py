@@ -112,6 +112,7 @@ class _ThisProcess:
         pictures.saving = True
         loaded.stop, loaded.abandoned = self.script.stop, self.script.abandoned
         loaded.failed_cells = self.script.failed_cells
+        loaded.banned = list(self.script.names.bans.uses.values())
         loaded.pictures = self._pictures()
         if not self.job.whole:
             loaded.functions, loaded.data = self.script.names.functions(), self.script.names.data()
@@ -167,7 +168,10 @@ class _ThisProcess:
         tables = self._tables(ask.stage, case.tables)
 
         def run() -> Any:
-            with self.functions.patched(patches):
+            with (
+                self.functions.patched(patches),
+                self.script.names.bans.enforced(self.job.bans.get(ask.stage, ())),
+            ):
                 return plain(case.ask(TopLevel(calls), *tables), case.types)
 
         return run

@@ -16,6 +16,7 @@ from checker.model.failure import Failure
 
 MAX_BYTES = 8 * 2**20
 MAX_ABANDONED = 50
+MAX_BANNED = 200
 LENGTH = struct.Struct("<I")
 
 
@@ -47,6 +48,7 @@ class Job(Struct, kw_only=True):
     whole: bool  # run the script to its end, training included
     skip: list[tuple[str, int]]  # statements that ended an earlier worker
     training: list[str]
+    bans: dict[str, list[str]]  # by stage
     limits: Limits
     pictures: bool
 
@@ -65,6 +67,7 @@ class Loaded(Struct):
     abandoned: Annotated[list[Failure], Meta(max_length=MAX_ABANDONED)] = field(default_factory=list)
     # In a notebook, a cell that fails is no stop: the next one runs, and its output counts.
     failed_cells: Annotated[list[Failure], Meta(max_length=MAX_ABANDONED)] = field(default_factory=list)
+    banned: Annotated[list[Failure], Meta(max_length=MAX_BANNED)] = field(default_factory=list)  # its uses
     functions: dict[str, tuple[str, int]] = field(default_factory=dict)  # "f" or "Class.f": file, line
     data: list[str] = field(default_factory=list)  # top-level variables that hold data sets or models
     pictures: list[bytes] = field(default_factory=list)  # PNG

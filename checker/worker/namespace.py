@@ -8,6 +8,7 @@ from typing import Any
 
 from checker.cases import compiled_code
 from checker.model.failure import Failed
+from checker.worker.bans import Bans
 from checker.worker.failures import relative
 from checker.worker.plain import is_array
 
@@ -16,8 +17,9 @@ DATA_ROWS = 50
 
 
 class Namespace:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, bans: Bans) -> None:
         self.root = root
+        self.bans = bans
         self.modules: list[ModuleType] = []
         self.classes: dict[str, type] = {}
         self.builtins: dict[str, Any] = vars(builtins) | {

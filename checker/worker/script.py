@@ -23,6 +23,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from checker.model.failure import SYNTAX_ERRORS, Failed, Failure
+from checker.worker.bans import Bans
 from checker.worker.clock import Clock
 from checker.worker.failures import describe
 from checker.worker.importing import Importer
@@ -48,7 +49,7 @@ class Script:
         self.end_output = end_output
         self.main = ModuleType("__main__")
         self.main.__file__ = str(root / job.script)
-        self.names = Namespace(root)
+        self.names = Namespace(root, Bans({name for names in job.bans.values() for name in names}, root))
         self.names.builtins.update(
             __training__=self._guard, __import__=Importer(root, job.script, job.libraries, self._run_module)
         )
@@ -144,6 +145,7 @@ class Script:
         if module is not self.main:
             compile(tree, path, "exec", dont_inherit=True)  # some errors show only in a whole file
         self._mark_training(tree)
+        self.names.bans.mark(tree, path)
         self.names.adopt(module)
         module.__doc__ = ast.get_docstring(tree, clean=False)
         return tree

@@ -30,7 +30,8 @@ def lines_of(statement: ast.stmt) -> range:
 
 def names_in(node: ast.AST) -> set[str]:
     """The variables that code reads or sets, at any depth."""
-    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    return names - {"__used__", "__looped__", "__decorating__"}  # which `Bans` puts in
 
 
 def awaits(node: ast.AST) -> bool:

@@ -11,6 +11,7 @@ from checker.judge.score.record import Printout, Record
 from checker.judge.score.verdict import is_right_result
 from checker.model.failure import OUT_OF_TIME, Failure
 from checker.run.session import ProgramRun, Session
+from checker.worker.messages import Loaded
 
 
 class Programs:
@@ -40,6 +41,8 @@ class Programs:
             return Printout(failure=stop)
         if run.loaded.setup_failure and (result or later):
             return Printout(failure=run.loaded.setup_failure)
+        if use := broken_ban(run.loaded, fixtures):
+            return Printout(failure=use)
         printout = Printout(result=result, failed_cells=run.loaded.failed_cells)
         for other in later:
             own = self.session.program(other).result()
@@ -61,6 +64,19 @@ class Programs:
         # One that an earlier stage showed counts only if the script was seen to be stuck in it too.
         endless += [name for name in _timed_out_in(record.loaded.stop) if name in self._endless]
         return endless[0][:80] if endless else None
+
+
+def broken_ban(loaded: Loaded, fixtures: Fixtures) -> Failure | None:
+    """A ban for every stage leaves the script free, if the tasks ask for functions for it to cover instead."""
+    stage = fixtures.stage
+    uses = [use for use in loaded.banned if use.text in fixtures.program_bans]
+    so_far = [each for each in stage.course.stages if each.number <= stage.number] if uses else []
+    asked = {name for each in so_far for name in each.functions}
+    own = stage.course.settings.forbid.get(stage.slug, [])
+    for use in uses:
+        if use.text in own or not asked or any(frame.function in asked for frame in use.frames):
+            return use
+    return None
 
 
 def _likeliest(session: Session) -> Fixtures | None:

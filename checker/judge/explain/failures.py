@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from checker.course.layout import Course
-from checker.course.settings import Limits
+from checker.course.settings import LOOPS, Limits
 from checker.judge.explain import names
 from checker.judge.score import printed
 from checker.model.failure import SYNTAX_ERRORS, Failure, Frame
-from checker.model.result import NEAR_NAME, Basis
+from checker.model.result import FORBIDDEN, NEAR_NAME, Basis
 from checker.submission.model import IMPORTER, Submission
 
 
@@ -53,6 +53,9 @@ def describe_failure(
         unwritten = near or not is_missing or not owner or name in course.interface()
         mistake = NEAR_NAME if near else None
         return Finding((failure.kind, failure.text), [says], mistake=mistake, unwritten=unwritten)
+    if failure.kind == "forbidden":
+        lines = [*_traceback(frames, submission), _banned(failure)]
+        return Finding((failure.kind, failure.text, frame), lines, frame, FORBIDDEN)
     lines = [*_traceback(frames, submission), _headline(failure, course.settings.limits)]
     if failure.kind == "exception":
         lines += submission.why_missing(failure.text)
@@ -76,6 +79,17 @@ def _traceback(frames: list[Frame], submission: Submission) -> list[str]:
         ]
         lines += [] if entry[1:] == lines[-1:] else entry
     return lines
+
+
+def _banned(use: Failure) -> str:
+    name, member = use.text[:200], "".join(use.found[:1])[:80]
+    if name == LOOPS:
+        return "This stage does not allow loops: no for, no while and no comprehension."
+    if name.startswith("."):
+        name = f"the method {name[1:]}"
+    elif member and member != name.rpartition(".")[2]:
+        name += f" (used here by {member})"
+    return f"This stage does not allow {name}. Write that step yourself."
 
 
 def _headline(failure: Failure, limits: Limits) -> str:

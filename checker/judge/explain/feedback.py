@@ -162,7 +162,7 @@ class _Feedback:
             says = f"{stub.function} is not written yet ({self._at(stub)})."
             return Finding(("missing", stub.function), [says], stub, basis="mistake", unwritten=True)
         finding = self._symptom(verdict, mistake)
-        if attempt.stopped_by("missing", "signature", "wrong", *RUNAWAY):
+        if attempt.stopped_by("missing", "signature", "wrong", "forbidden", *RUNAWAY):
             return finding
         # What can be read in the code is surer than a mistake known only by an error or by one case.
         sure = mistake and not attempt.failure and not mistake.shown_by

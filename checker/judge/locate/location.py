@@ -19,7 +19,7 @@ from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Forms
 from checker.model.errors import Fault
 from checker.model.failure import Frame
-from checker.model.result import Basis, CaseResult, Location, StageResult
+from checker.model.result import FORBIDDEN, Basis, CaseResult, Location, StageResult
 from checker.run.launcher import Launcher
 from checker.run.session import Session
 from checker.submission.model import Submission
@@ -48,7 +48,7 @@ def is_worth_a_search(result: StageResult) -> bool:
 
 
 def _is_searched(case: CaseResult) -> bool:
-    return case.failed and not case.hidden and not case.unwritten
+    return case.failed and not case.hidden and not case.unwritten and case.mistake != FORBIDDEN
 
 
 class _Locator:

@@ -56,6 +56,10 @@ def worth_another_form(attempts: Sequence[Attempt], method: str, fixtures: Fixtu
     if not failed or any(attempt.stopped_by(*RUNAWAY) for attempt in failed):
         return None
     named = diagnose(attempts, fixtures, variant)
-    errors = [attempt for attempt in failed if attempt.failure and not attempt.stopped_by("missing", "wrong")]
+    errors = [
+        attempt
+        for attempt in failed
+        if attempt.failure and not attempt.stopped_by("missing", "wrong", "forbidden")
+    ]
     unexplained = [attempt for attempt in failed if not attempt.failure and attempt.case.id not in named]
     return next(iter(errors + unexplained), None)

@@ -111,7 +111,7 @@ def _judged(attempt: Attempt, variant: str, hidden: bool = False) -> CaseVerdict
     elif attempt.case.advice:
         status = "advice"
     # How a hidden case failed is the learner's to choose, so it could carry an input out.
-    elif hidden or not attempt.failure or attempt.stopped_by("missing", "signature", "wrong"):
+    elif hidden or not attempt.failure or attempt.stopped_by("missing", "signature", "wrong", "forbidden"):
         status = "failed"
     elif attempt.stopped_by(*OUT_OF_TIME):
         status = "timeout"
