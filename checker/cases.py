@@ -42,6 +42,7 @@ class Case(_Declared):
     advice: str | None
     guard: bool
     types: bool
+    goal: Mapping[str, Any]  # the options for a threshold or a property, if any were given
 
     @property
     def tables(self) -> list[str]:
@@ -101,6 +102,11 @@ def case(
     advice: str | None = ...,
     guard: bool = ...,
     types: bool = ...,
+    at_least: float | None = ...,
+    at_most: float | None = ...,
+    accuracy: str | None = ...,
+    rmse: str | None = ...,
+    falls: bool = ...,
 ) -> Callable[[Function], Case]: ...
 def case(
     ask: Function | None = None,
@@ -113,12 +119,25 @@ def case(
     advice: str | None = None,
     guard: bool = False,
     types: bool = False,
+    at_least: float | None = None,
+    at_most: float | None = None,
+    accuracy: str | None = None,
+    rmse: str | None = None,
+    falls: bool = False,
 ) -> Any:
     """Mark a function as a case. Its docstring is the name that learners see, unless `name` is given."""
+    options = {
+        "at_least": at_least,
+        "at_most": at_most,
+        "accuracy": accuracy,
+        "rmse": rmse,
+        "falls": falls or None,
+    }
+    goal = {option: value for option, value in options.items() if value is not None}
 
     def mark(ask: Function) -> Case:
         label = " ".join((name or ask.__doc__ or ask.__name__.replace("_", " ")).split())
-        return Case(label, ask, 0 if advice else weight, digits, within, seconds, advice, guard, types)
+        return Case(label, ask, 0 if advice else weight, digits, within, seconds, advice, guard, types, goal)
 
     return mark(ask) if ask else mark
 

@@ -12,14 +12,16 @@ from checker.author.changes import Alteration, altered, read_changes
 from checker.author.guards import emptied, may_test_a_setting
 from checker.author.memo import original_frame
 from checker.author.outdated import outdated
-from checker.author.questions import draft
+from checker.author.questions import draft, draft_again
 from checker.author.rounding import unstable_cases
 from checker.author.runner import AuthorRunner
+from checker.author.seeds import secret_of
 from checker.author.solutions import as_submission, reference_sources
 from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer
 from checker.course.layout import DATA, Stage
 from checker.judge.collect.program import broken_ban
 from checker.judge.explain.failures import describe_failure
+from checker.judge.explain.goals import shortfall
 from checker.judge.score import printed
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import difference
@@ -34,16 +36,23 @@ from checker.worker.messages import Answer
 class StageAnswers:
     """What a stage's fixtures should be today, in memory. The mistakes are run only on request."""
 
-    def __init__(self, runner: AuthorRunner, stage: Stage, seed: int, program: bool = True) -> None:
+    def __init__(
+        self, runner: AuthorRunner, stage: Stage, seed: int, program: bool = True, secret: int = 0
+    ) -> None:
         self.runner = runner
         self.course = course = runner.course
         self.stage = stage
         self.seed = seed
         require_known_bans(stage)
+        self.secret = secret or secret_of(stage)
         self.mistakes, variants = read_changes(course, stage)
         self.ways = combinations(variants)
-        # The visible cases, then any hidden ones. Here the answers are not yet rounded.
-        self.exact = [draft(course, stage, part.hidden, seed) for part in Fixtures(stage).parts]
+        # The visible cases, then any hidden ones and the hidden draw. Here the answers are not yet rounded.
+        self.exact = [visible := draft(course, stage, False, seed)]
+        if visible.hidden_part:
+            self.exact.append(draft(course, stage, True, seed))
+        if course.settings.hidden_draw and visible.tables:
+            self.exact.append(draft_again(visible, seed, self.secret))
         self.sources = reference_sources(course, self.exact[0].script)
         self.outdated = outdated(self.sources, [*variants, *self.mistakes])
         if any(variant.declared in self.outdated for variant in variants):
@@ -57,7 +66,9 @@ class StageAnswers:
         self.fixtures = [
             each.with_cases(list(map(_rounded_case, each.expected.cases))) for each in self.exact
         ]
-        self.fixtures[0].hidden_part = self.fixtures[1] if len(self.fixtures) > 1 else None
+        visible, *others = self.fixtures
+        visible.hidden_part = next((each for each in others if not each.redrawn), None)
+        visible.hidden_draw = next((each for each in others if each.redrawn), None)
 
     def submission(self, mistake: Alteration | None = None, variant: str = PLAIN) -> Submission:
         if mistake and mistake.declared in self.outdated:
@@ -105,8 +116,9 @@ class StageAnswers:
         for fixtures in self.exact:
             attempts = [Attempt(case, Answer(case.expected)) for case in fixtures.expected.cases]
             faults += [
-                f"{fixtures.source}: rounding can change the reference's answer to {case}, so right code would "
-                "fail on another machine. Keep the inputs clear of ties and of unstable fits, or loosen `within`."
+                f"{fixtures.source}: rounding can change the reference's answer to {case}{_on_draw(fixtures)}, "
+                "so right code would fail on another machine. Keep the inputs clear of ties and of unstable "
+                "fits, or loosen `within`."
                 for case in self.unstable(None, fixtures, attempts)
             ]
         if faults:
@@ -120,7 +132,8 @@ class StageAnswers:
             attempts = self._ask(as_submission(self.course, sources or {}), fixtures, cases)
             passed = [each for each in attempts if any(map(each.right, self.ways))]
             idle += [each.case for each in passed if not may_test_a_setting(self.course, self.stage, each)]
-        if any(case.weight and not case.guard and case not in idle for case in self.exact[0].expected.cases):
+        first = self.exact[0].expected.cases or self.exact[1].expected.cases
+        if any(case.weight and not case.guard and case not in idle for case in first):
             for case in idle:
                 case.guard = True
 
@@ -150,19 +163,30 @@ class StageAnswers:
                     raise self._failure(fixtures, variant, case, attempt.failure)
                 if variant == PLAIN:
                     case.expected = value
-                elif difference(case, rounded(case.expected, case.digits), value):
+                if case.goal and not attempt.right(variant):
+                    missing = Failure("wrong", "\n".join(shortfall(case, value)))
+                    raise self._failure(fixtures, variant, case, missing)
+                if (
+                    variant != PLAIN
+                    and not case.goal
+                    and difference(case, rounded(case.expected, case.digits), value)
+                ):
                     case.variants[variant] = value
 
     def _failure(self, fixtures: Fixtures, variant: str, case: CaseFixture, failure: Failure) -> Fault:
         where = failure.in_course or fixtures.source
         tip = []
+        if failure.error == "KeyError" and any(
+            each.goal and each.goal.measure for each in fixtures.expected.cases
+        ):
+            tip = ["A column that `accuracy` or `rmse` names is kept from every case of the file."]
         if self.runner.sandbox and failure.error == "PermissionError":
             tip = [f"As in `grade`, it ran in the sandbox. A file that is read in a run belongs in {DATA}/."]
         if failure.kind == "exception" and not failure.frames:
-            return Fault("\n".join([f"{where}: {failure.error}: {failure.text}", *tip]))
+            return Fault("\n".join([f"{where}: {failure.error}: {failure.text}{_on_draw(fixtures)}", *tip]))
         why = describe_failure(failure, self.submission(None, variant), self.course).lines
         who = "the reference" if variant == PLAIN else f"the variant {variant}"
-        heading = f"{where}: {who} in {self.course.solution} fails '{case.name}'."
+        heading = f"{where}: {who} in {self.course.solution} fails '{case.name}'{_on_draw(fixtures)}."
         return Fault("\n".join([heading, *(f"    {line}" for line in why), *tip]))
 
 
@@ -201,6 +225,10 @@ def rounded(value: Any, digits: int) -> Any:
     if isinstance(value, dict):
         return {key: rounded(item, digits) for key, item in value.items()}
     return round(float(value), digits) + 0.0 if isinstance(value, float) else value
+
+
+def _on_draw(fixtures: Fixtures) -> str:
+    return " on the hidden draw" if fixtures.redrawn else ""
 
 
 def _rounded_case(case: CaseFixture) -> CaseFixture:

@@ -5,36 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from checker.author.answers import StageAnswers
 from checker.author.differences import in_cases, in_mistakes, in_tables
 from checker.author.runner import AuthorRunner
+from checker.author.seeds import Seed, seed_of
 from checker.course import tables
 from checker.course.fixtures import FORMAT, Fixtures, Mistakes
 from checker.course.layout import Stage
-from checker.course.settings import read_text
 from checker.model.errors import Fault
-from checker.model.versions import decode_json
-
-
-class _Seed(Struct):
-    """Kept apart from the expected outputs, so that the learners' copy can leave it out."""
-
-    format: int
-    seed: Annotated[int, Meta(ge=0)] = 0
-
-
-def seed_of(stage: Stage) -> int:
-    """Every build writes this file, so its format is that of the whole folder."""
-    path = stage.fixtures / "seed.json"
-    try:
-        return decode_json(path, read_text(path), _Seed, FORMAT).seed if path.exists() else 0
-    except msgspec.DecodeError as error:
-        raise Fault(f"{path} is damaged: {error}. Delete it, and run: check author build") from None
 
 
 def build(runner: AuthorRunner, stage: Stage, seed: int | None = None) -> dict[Path, list[str]]:
@@ -43,9 +25,7 @@ def build(runner: AuthorRunner, stage: Stage, seed: int | None = None) -> dict[P
     answers = StageAnswers(runner, stage, saved if seed is None else seed)
     answers.require_stable_reference()
     answers.record_mistakes()
-    files = {stage.fixtures / "seed.json": _json(_Seed(FORMAT, answers.seed))}
-    for fixtures in answers.fixtures:
-        files |= as_files(fixtures)
+    files = as_files(answers)
     how = _changes(answers)
     changed = {path: ["removed"] for path in leftovers(stage, files)}
     for path in changed:
@@ -67,7 +47,7 @@ def leftovers(stage: Stage, files: Collection[Path]) -> list[Path]:
 def _changes(answers: StageAnswers) -> dict[Path, list[str]]:
     how = defaultdict(list)
     for exact, new in zip(answers.exact, answers.fixtures, strict=True):
-        old = Fixtures(answers.stage, new.hidden)
+        old = new.on_disk()
         for changes in (in_tables(old, new), in_cases(old, exact), in_mistakes(old, new)):
             with suppress(Fault):  # a missing or damaged file is simply written again
                 for name, change in changes:
@@ -75,7 +55,16 @@ def _changes(answers: StageAnswers) -> dict[Path, list[str]]:
     return how
 
 
-def as_files(fixtures: Fixtures) -> dict[Path, str]:
+def as_files(answers: StageAnswers) -> dict[Path, str]:
+    files = {answers.stage.fixtures / "seed.json": _json(Seed(FORMAT, answers.seed))}
+    for fixtures in answers.fixtures:
+        files |= _files_of(fixtures)
+        if fixtures.redrawn:
+            files[fixtures.folder / "seed.json"] = _json(Seed(FORMAT, answers.secret))
+    return files
+
+
+def _files_of(fixtures: Fixtures) -> dict[Path, str]:
     files = {tables.file_name(name): tables.as_csv(columns) for name, columns in fixtures.tables.items()}
     files["expected.json"] = _json(fixtures.expected)
     files["mistakes.json"] = _json(Mistakes(mistakes=fixtures.mistakes))

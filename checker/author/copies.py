@@ -53,7 +53,7 @@ def _parts(stage: Stage, hidden: bool) -> list[Fixtures]:
 def _needed(course: Course, hidden: bool) -> set[str]:
     paths = [course.root / SETTINGS, *(course.starter / name for name in course.starter_files)]
     paths += [course.root / DATA / name for name in course.data]
-    paths += [path for path in course.examples() if not _of_hidden(_name(course, path))]
+    paths += course.examples()
     modules = [RULES]
     for stage in course.stages:
         pages = [path for path in (stage.folder / "task.md", stage.folder / "hints.md") if path.exists()]

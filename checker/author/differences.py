@@ -42,7 +42,8 @@ def in_cases(old: Fixtures, new: Fixtures) -> Iterator[FileDifference]:
             yield "expected.json", f"the case {case.id} is {'now' if case.guard else 'no longer'} a guard"
         if settings[0] != settings[1]:
             yield "expected.json", f"the case {case.id} has another name or other settings"
-        for variant in new.expected.variants:
+        # Any answer that meets a goal is right, so the reference's may differ between machines.
+        for variant in [] if case.goal else new.expected.variants:
             if found := difference(strict, case.answer(variant), before[case.id].answer(variant)):
                 found.expected, found.got = found.got, found.expected
                 under = f" (as {variant})" if variant != new.expected.variants[0] else ""

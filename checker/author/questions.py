@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from checker.author.goals import add_truth, read_goal
 from checker.author.needs import needed_by
 from checker.author.solutions import among_data
 from checker.author.writing import as_read_back
@@ -31,17 +32,22 @@ from checker.model.errors import Fault
 MOST_DIGITS = 300
 
 
-def draft(course: Course, stage: Stage, hidden: bool, seed: int) -> Fixtures:
-    """Fixtures that exist only in memory, and have no answers yet."""
-    fixtures = Fixtures(stage, hidden)
+def draft(course: Course, stage: Stage, hidden: bool, seed: int, secret: int | None = None) -> Fixtures:
+    """Fixtures that exist only in memory, and have no answers yet. With a `secret`, they are the hidden draw."""
+    fixtures = Fixtures(stage, hidden, redrawn=secret is not None)
     if not fixtures.source.exists():
-        raise Fault(f"{fixtures.source} is missing. Every stage needs one.")
+        raise Fault(
+            f"{fixtures.source} is missing. Every stage needs one, which is empty if all its cases are hidden."
+        )
     module = import_from_course(course.root, f"{stage.name}.{fixtures.module}")
     cases = [_case(name, value) for name, value in vars(module).items() if isinstance(value, Case | Program)]
     _require_sound(fixtures, cases)
     names = dict.fromkeys(name for case in cases for name in case.tables)
     with among_data(course):
-        fixtures.tables = {name: _draw(course, fixtures, module, name, seed) for name in names}
+        fixtures.tables = {name: _draw(course, fixtures, module, name, seed, secret) for name in names}
+    for case in cases:
+        if case.goal and case.goal.measure:
+            add_truth(case.goal, fixtures.tables, getattr(module, case.id).where)
     fixtures.mistakes = []
     source = fixtures.source.relative_to(course.root).as_posix()
     # rules.py is listed even if there is none, so that adding one is noticed.
@@ -59,11 +65,24 @@ def draft(course: Course, stage: Stage, hidden: bool, seed: int) -> Fixtures:
     return fixtures
 
 
+def draft_again(visible: Fixtures, seed: int, secret: int) -> Fixtures:
+    """The visible cases that count, and whose tables come out differently when they are drawn again."""
+    draw = draft(visible.stage.course, visible.stage, True, seed, secret)
+    changed = {name for name, columns in draw.tables.items() if columns != visible.tables[name]}
+    draw.expected.cases = [
+        case for case in draw.expected.cases if case.weight and changed.intersection(case.tables)
+    ]
+    return draw
+
+
 def _case(name: str, case: Case | Program) -> CaseFixture:
     fixture = CaseFixture(name, case.name, case.weight, case.digits, tables=case.tables)
     if isinstance(case, Case):
         fixture.within, fixture.seconds, fixture.advice = case.within, case.seconds, case.advice
         fixture.guard = case.guard
+        fixture.goal = read_goal(case.goal, case.tables, case.where)
+        if case.goal and case.types:
+            raise Fault(f"{case.where}: types=True does not go with a threshold or a property.")
     else:
         setup = f"{case.setup.__module__}.{case.setup.__qualname__}" if case.setup else ""
         fixture.program = ProgramFixture(case.script, setup, case.least_digits, dict(case.least_digits_of))
@@ -81,6 +100,9 @@ def _case(name: str, case: Case | Program) -> CaseFixture:
 
 
 def _require_sound(fixtures: Fixtures, cases: list[CaseFixture]) -> None:
+    only_hidden = not cases and not fixtures.hidden and fixtures.hidden_part
+    if only_hidden or fixtures.redrawn:
+        return
     names = [case.name for case in cases]
     if not any(case.weight > 0 for case in cases):
         raise Fault(f"{fixtures.source} has no case that counts. Mark a function with @case.")
@@ -105,7 +127,9 @@ def _forms(kinds: list[list[Any]]) -> list[FormFixture]:
     ]
 
 
-def _draw(course: Course, fixtures: Fixtures, module: ModuleType, name: str, seed: int) -> tables.Columns:
+def _draw(
+    course: Course, fixtures: Fixtures, module: ModuleType, name: str, seed: int, secret: int | None
+) -> tables.Columns:
     import numpy as np
     import pandas as pd
 
@@ -115,9 +139,10 @@ def _draw(course: Course, fixtures: Fixtures, module: ModuleType, name: str, see
     # Each table has a stream of its own, so that adding one changes no other.
     label = f"{fixtures.stage.slug} {fixtures.module} {name}"
     # The seed can be worked out from the visible tables, so a hidden one also depends on hidden.py's text.
-    stream = zlib.crc32((label + fixtures.source_digest if fixtures.hidden else label).encode())
+    stream = zlib.crc32((label + fixtures.source_digest if fixtures.module == "hidden" else label).encode())
+    entropy = [seed, stream] if secret is None else [seed, stream, secret]
     try:
-        frame = pd.DataFrame(table.draw(np.random.default_rng([seed, stream])))
+        frame = pd.DataFrame(table.draw(np.random.default_rng(entropy)))
     except Exception as error:
         raise course_fault(error, source, course.root) from None
     if frame.empty or frame.isna().to_numpy().any():

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from checker.course.fixtures import CaseFixture
+from checker.course.fixtures import PLAIN, CaseFixture
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import ABSOLUTE_DRIFT, difference, leaves
 from checker.model.failure import OUT_OF_TIME
@@ -48,6 +48,8 @@ def unstable_cases(sources: dict[str, str], attempts: list[Attempt], run: AskCas
 
 
 def _changed(one: Attempt, other: Attempt) -> bool:
+    if one.case.goal and one.right(PLAIN) and other.right(PLAIN):
+        return False
     if one.failure and other.failure:
         return (one.failure.kind, one.failure.error) != (other.failure.kind, other.failure.error)
     return bool(one.failure or other.failure) or _differ(one.case, one.answer.value, other.answer.value)

@@ -79,7 +79,9 @@ class Request:
             raise UsageError(failure.text)
         with Launcher(course, sandbox, submission=work[0][0]) as launcher:
             result = self._check(learner, launcher, work)
-        click.get_current_context().exit(2 if unchecked else 0 if result.passed else 1)
+        click.get_current_context().exit(
+            2 if unchecked or not result.max_score else 1 if result.failed_stages else 0
+        )
 
     def _check(
         self, learner: Learner, launcher: Launcher, work: list[tuple[Submission, list[Stage]]]

@@ -67,7 +67,7 @@ class Round:
 
     def check_quietly(self, stages: list[Stage], programs: bool = True) -> Result:
         fixtures = [each if programs else each.only_calls for each in map(fixtures_of, stages)]
-        asked = [each for each in fixtures if each.expected.cases]
+        asked = [each for each in fixtures if programs or each.calls or each.hidden_part]
         with Session(self.launcher, self.submission, asked, self.cancel) as session:
             result = result_of(self.learner.course, self.submission, check(session))
         self._save(lambda progress: progress.record(result) if programs else progress.confirm(stages, result))

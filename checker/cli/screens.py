@@ -35,7 +35,11 @@ class Screens:
         for stage in self.course.stages:
             saved = progress.of(stage)
             note = _note(saved, stage)
-            mark = self.text.mark("passed" if saved.done else "failed") if note else " "
+            mark = (
+                self.text.mark("passed" if saved.done else "skipped" if saved.unchecked else "failed")
+                if note
+                else " "
+            )
             line = f"{'>' if stage is current else ' '} {mark} {stage.number:>2}  {stage.title:<{room}}"
             lines.append(f"{line}  {self.text.style(note, dim=True)}" if note else line.rstrip())
         return "\n".join(lines)
@@ -85,6 +89,8 @@ class Screens:
 
 
 def _note(saved: StageProgress, stage: Stage) -> str:
+    if saved.unchecked:
+        return "checked only when your work is graded"
     if saved.earned and not saved.done:
         return "passed before, fails now"
     return "" if saved.score is None else f"{saved.score} of {stage.points} points"

@@ -11,6 +11,7 @@ from checker.cli.console import console_text, is_dumb
 from checker.cli.display import STILL_RUNNING, Live
 from checker.cli.round import Round
 from checker.cli.screens import Screens
+from checker.course.fixtures import fixtures_of
 from checker.course.layout import Stage
 from checker.judge.check import Report
 from checker.learn.learner import Learner
@@ -111,16 +112,19 @@ class Watch:
         with self.screen.lock:
             self.so_far = None
         broken = checking.recheck(checked)
-        if not result.passed:
+        if result.failed_stages or result.obstacle:
             self.screen.status("looking for the faulty line")
             checking.locate()
             return
         # A round that cannot save its progress goes on with another learner, and must not move on.
-        while result.passed and checking.learner is self.learner and self._move_on():
+        while checking.learner is self.learner and self._move_on():
+            if not fixtures_of(self.stage).can_be_checked:
+                break  # it stays the current stage until the next save, so that its task gets read
             # Not shown if it fails: nobody wants the errors of a task that they have yet to read.
             checked.append(self.stage)
-            if (result := checking.check_quietly([self.stage])).passed:
-                self.screen.say(f"  {self.screen.text.mark('passed')} It passes already.\n")
+            if not checking.check_quietly([self.stage]).passed:
+                break
+            self.screen.say(f"  {self.screen.text.mark('passed')} It passes already.\n")
         self.screen.status("checking the other stages")
         if checking.recheck(checked + broken, programs=True):
             self._move_on()

@@ -33,6 +33,18 @@ class ProgramFixture(Struct, omit_defaults=True):
     least_digits_of: dict[str, int] = field(default_factory=dict)
 
 
+class Goal(Struct, omit_defaults=True):
+    """A threshold or a property that an answer must meet, in place of being the reference's."""
+
+    at_least: float | None = None
+    at_most: float | None = None
+    falls: bool = False
+    measure: str = ""  # "accuracy" or "rmse": the judge works out the number, from predictions of this column
+    table: str = ""
+    column: str = ""
+    truth: list[Any] = field(default_factory=list)
+
+
 class CaseFixture(Struct, omit_defaults=True):
     id: str
     name: str
@@ -44,6 +56,7 @@ class CaseFixture(Struct, omit_defaults=True):
     guard: bool = False  # code that does nothing passes it, so it earns points only beside another case
     tables: list[str] = field(default_factory=list)
     program: ProgramFixture | None = None
+    goal: Goal | None = None
     expected: Any = None
     variants: dict[str, Any] = field(default_factory=dict)  # only those that answer otherwise
 
@@ -98,14 +111,21 @@ class Mistakes(Struct, kw_only=True):
 
 
 class Fixtures:
-    """The fixtures of a stage's visible cases, or of its hidden ones. Each file is read when first needed."""
+    """The fixtures of a stage's visible cases, or of its hidden ones. Each file is read when first needed.
 
-    def __init__(self, stage: Stage, hidden: bool = False) -> None:
+    Those that are `redrawn` are hidden too: they are the visible cases, on a second draw of their tables.
+    """
+
+    def __init__(self, stage: Stage, hidden: bool = False, redrawn: bool = False) -> None:
         self.stage = stage
         self.hidden = hidden
-        self.module = "hidden" if hidden else "cases"
+        self.redrawn = redrawn
+        self.module = "hidden" if hidden and not redrawn else "cases"
         self.source = stage.folder / f"{self.module}.py"
-        self.folder = stage.fixtures / "hidden" if hidden else stage.fixtures
+        self.folder = stage.fixtures / ("hidden/draw" if redrawn else "hidden" if hidden else "")
+
+    def on_disk(self) -> "Fixtures":
+        return Fixtures(self.stage, self.hidden, self.redrawn)
 
     @cached_property
     def expected(self) -> Expected:
@@ -119,6 +139,15 @@ class Fixtures:
     def tables(self) -> dict[str, Columns]:
         built = self.expected.tables
         return {name: read_table(self.folder / file_name(name), built[name]) for name in built}
+
+    @cached_property
+    def given_tables(self) -> dict[str, Columns]:
+        """What a worker gets. A column that predictions are measured against is an answer."""
+        kept_back = {(case.goal.table, case.goal.column) for case in self.expected.cases if case.goal}
+        return {
+            name: {column: values for column, values in columns.items() if (name, column) not in kept_back}
+            for name, columns in self.tables.items()
+        }
 
     @cached_property
     def source_digest(self) -> str:
@@ -160,15 +189,32 @@ class Fixtures:
         exists = not self.hidden and (self.stage.folder / "hidden.py").exists()
         return Fixtures(self.stage, hidden=True) if exists else None
 
+    @cached_property
+    def hidden_draw(self) -> "Fixtures | None":
+        if self.hidden or not self.stage.course.settings.hidden_draw or not self.expected.tables:
+            return None
+        draw = Fixtures(self.stage, hidden=True, redrawn=True)
+        # A learners' copy has neither. In the author's, a missing draw is a fault, and not a milder check.
+        return draw if draw.folder.exists() or (self.folder / "seed.json").exists() else None
+
     @property
     def parts(self) -> "list[Fixtures]":
-        return [self, self.hidden_part] if self.hidden_part else [self]
+        return [self, *filter(None, (self.hidden_part, self.hidden_draw))]
+
+    @property
+    def can_be_checked(self) -> bool:
+        """Not so in a learners' copy, if the stage has only hidden cases."""
+        return bool(self.expected.cases or self.hidden_part)
 
     @cached_property
     def later(self) -> "list[Fixtures]":
         """Those of the later stages that have a program. One that is not built yet is passed over."""
         stages = [stage for stage in self.stage.course.stages if stage.number > self.stage.number]
-        built = [fixtures_of(stage) for stage in stages if (stage.fixtures / "expected.json").exists()]
+        built = [
+            fixtures_of(stage)
+            for stage in stages
+            if not self.hidden and (stage.fixtures / "expected.json").exists()
+        ]
         return [fixtures for fixtures in built if fixtures.program]
 
     @cached_property

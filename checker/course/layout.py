@@ -126,9 +126,10 @@ class Course:
 
     def examples(self) -> list[Path]:
         """The example files, which every script finds beside it."""
-        return [
+        paths = (
             path for each in self.settings.examples for path in sorted(self.root.glob(f"fixtures/{each}"))
-        ]
+        )
+        return [path for path in paths if "hidden" not in path.relative_to(self.root).parts]
 
     def files(self) -> dict[str, bytes]:
         """All that checking needs, and nothing of the reference."""

@@ -51,6 +51,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     preload: list[str] = field(default_factory=list)
     defer: dict[str, list[str]] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)
+    hidden_draw: bool = False  # cases with drawn tables must also pass on a second draw, which is kept secret
     edit_hint: bool = True  # the last hint may be the edit that the search for the faulty line found
     forbid: dict[str, list[str]] = field(default_factory=dict)  # by a stage's slug
     limits: Limits = field(default_factory=Limits)

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import PurePosixPath
 
+from checker.course.fixtures import Fixtures
 from checker.course.layout import Course, Stage
 from checker.grade.downloads import RUNNABLE, Entry
 from checker.grade.gradebook import Gradebook
@@ -96,3 +98,13 @@ def _read(source: Source, entry: Entry) -> dict[str, bytes]:
         return source.read(entry)
     except (Failed, Fault):  # its own row will say so
         return {}
+
+
+def require_cases(stages: list[Stage]) -> None:
+    for stage in stages:
+        with suppress(Fault):  # a broken course is reported in the rows
+            if not Fixtures(stage).can_be_checked:
+                raise UsageError(
+                    f"Stage {stage.number} has only hidden cases, and {stage.course.root} is a learners' copy, "
+                    "which lacks them. Grade with the author's copy, or leave the stage out with --stages."
+                )

@@ -58,6 +58,7 @@ class GradingRun(Struct, kw_only=True):
     def run(self) -> GradedClass:
         """Read all that the instructor gave before checking anything, and write only when all is checked."""
         output, root = self.output, self.course.root
+        doubts.require_cases([self.course.stage(number) for number in self.stages])
         inputs = [path for path in (self.source, self.gradebook) if path]
         output.require_room(inputs)
         private = [*(root / folder for folder in FOLDERS), *inputs, *output.written, output.overrides]

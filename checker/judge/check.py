@@ -26,7 +26,9 @@ def check(session: Session) -> Iterator[Report]:
         verdict = score(record, fixtures)
         stage, passed, points = fixtures.stage, verdict.passed, verdict.score  # before any feedback
         cases = explain(verdict, session.submission)
-        result = StageResult(stage.number, stage.slug, stage.title, passed, points, stage.points, cases)
+        checked = fixtures.can_be_checked
+        most = stage.points if checked else 0
+        result = StageResult(stage.number, stage.slug, stage.title, passed, points, most, cases, checked)
         yield Report(verdict, result)
 
 

@@ -16,6 +16,7 @@ class StageProgress(Struct, omit_defaults=True):
     passed: bool = False  # likewise
     broken: bool = False  # by a later edit; undoing that edit is enough to pass again
     earned: bool = False  # it has passed at some time
+    unchecked: bool = False  # it has only hidden cases, and the learner has been told so
     hints: list[int] = field(default_factory=list)  # those given so far, by their place in hints.md
     failure: CaseResult | None = None
     edit: str = ""  # one that fixes it, which is the last hint
@@ -38,14 +39,17 @@ class Progress(Struct):
         return self.stages.get(stage.slug) or StageProgress()
 
     def current(self, course: Course) -> Stage | None:
-        """The first stage that does not pass, or None once they all do."""
-        return next((stage for stage in course.stages if not self.of(stage).done), None)
+        """The first stage that does not pass, or None once they all do. One that cannot be checked holds nobody up."""
+        return next(
+            (stage for stage in course.stages if not (self.of(stage).done or self.of(stage).unchecked)), None
+        )
 
     def record(self, result: Result) -> None:
         for stage in result.stages:
             saved = self._keep(stage)
             saved.failure = _first_failure(stage.cases)
             saved.edit, saved.edit_shown = "", False
+            saved.unchecked = not stage.checked
             if result.obstacle and saved.passed:
                 saved.broken = True  # a half-typed line must not cost a check of every stage
             else:

@@ -56,6 +56,7 @@ class StageResult(Struct):
     score: int
     max_score: int
     cases: list[CaseResult]
+    checked: bool = True  # False in a learners' copy, for a stage with only hidden cases. It is then worth 0
 
     def add_location(self, location: Location, script: str) -> None:
         for case in self.cases:
@@ -77,3 +78,7 @@ class Result(Struct, kw_only=True):
     obstacle: FailureKind | None = None  # why nothing could be run
     versions: dict[str, str]  # of the course, stagecheck, Python and the course's libraries
     format: int = 1
+
+    @property
+    def failed_stages(self) -> list[StageResult]:
+        return [stage for stage in self.stages if stage.checked and not stage.passed]

@@ -25,6 +25,7 @@ def render(result: Result) -> str:
             "max-score": stage.max_score,
         }
         for stage in result.stages
+        if stage.checked
     ]
     record = {
         "schema": "classroom50/result/v1",

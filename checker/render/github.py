@@ -38,10 +38,10 @@ def render(result: Result) -> str:
 def summary(result: Result) -> str:
     """Markdown, in which all that a learner wrote is inside <pre>, where nothing is read as Markdown."""
     parts = [f"## {result.score} of {result.max_score} points"]
-    first_failure = next((stage for stage in result.stages if not stage.passed), None)
+    first_failure = next(iter(result.failed_stages), None)
     room = MAX_SUMMARY // len(result.stages) // len("&quot;") - 200
     for stage in result.stages[: 1 if result.obstacle else None]:
-        mark = "✅" if stage.passed else "❌"
+        mark = "✅" if stage.passed else "❌" if stage.checked else "➖"
         title = html.escape(f"Stage {stage.number}: {stage.title}")
         parts += [
             f"<details{' open' if stage is first_failure else ''}>"

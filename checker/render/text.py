@@ -73,11 +73,14 @@ class Text:
 
     def verdict(self, result: Result) -> str:
         points = f"{result.score} of {result.max_score} points"
+        if unchecked := ", ".join(str(stage.number) for stage in result.stages if not stage.checked):
+            parts = [points] if result.max_score else []
+            return self.dot.join([*parts, f"Not checked here: stage {unchecked}"])
         return self.style("Passed", fg="green", bold=True) + self.dot + points if result.passed else points
 
     def summary(self, result: Result, last: int | None = None) -> str:
         parts = [self.verdict(result)]
-        failed = [stage.number for stage in result.stages if not stage.passed]
+        failed = [stage.number for stage in result.failed_stages]
         reached = result.stages[-1].number
         if failed:
             parts += [f"read the task: check task {failed[0]}", f"stuck: check hint {failed[0]}"]

@@ -175,7 +175,7 @@ class Session:
                 libraries=[*self.settings.libraries, *self.settings.preload],
                 seed=self.seed,
                 module=stages[0].module,
-                tables={fixtures.stage.name: fixtures.tables for fixtures in stages},
+                tables={fixtures.stage.name: fixtures.given_tables for fixtures in stages},
                 program=(program.stage.name, program.program.id) if program and program.program else None,
                 whole=whole,
                 skip=self._skip,

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from checker.author.answers import StageAnswers
-from checker.author.build import seed_of
 from checker.author.runner import AuthorRunner
+from checker.author.seeds import seed_of
 from checker.author.solutions import among_data
 from checker.author.verify import evidence, fixtures, mistakes, mutants, solutions, task
 from checker.author.verify.section import Section
@@ -44,7 +44,7 @@ def verify(course: Course, stages: list[Stage], seeds: int, mutate: bool, sandbo
 
 
 def _verify_answers(answers: StageAnswers, section: Section) -> None:
-    section.count(sum(len(each.expected.cases) for each in answers.fixtures), "case")
+    section.count(sum(len(each.expected.cases) for each in answers.fixtures if not each.redrawn), "case")
     # Nothing can be compared with a reference that has no one answer.
     if fixtures.verify_reference(answers, section):
         with section.collecting():

@@ -39,12 +39,12 @@ def _asked_again(answers: StageAnswers) -> Iterator[tuple[Path, str]]:
 def _built_again(answers: StageAnswers) -> Iterator[tuple[Path, str]]:
     """Workers of one launcher share a random state. Fixtures that agree were built under another."""
     try:
-        if not any(any(_in_reference(Fixtures(answers.stage, each.hidden), each)) for each in answers.exact):
+        if not any(any(_in_reference(each.on_disk(), each)) for each in answers.exact):
             return
     except Fault:
         pass
     with AuthorRunner(answers.course, answers.runner.sandbox) as runner:
-        again = StageAnswers(runner, answers.stage, answers.seed)
+        again = StageAnswers(runner, answers.stage, answers.seed, secret=answers.secret)
     for first, second in zip(answers.fixtures, again.exact, strict=True):
         yield from ((first.source, f"on a second run, {how}") for _, how in _in_reference(first, second))
 
@@ -58,7 +58,7 @@ def verify_fresh(answers: StageAnswers, section: Section) -> None:
     stage, faults = answers.stage, section.faults
     changes = defaultdict(list)
     for exact, new in zip(answers.exact, answers.fixtures, strict=True):
-        old = Fixtures(stage, new.hidden)
+        old = new.on_disk()
         try:
             found = [*_in_reference(old, exact)] or [*in_mistakes(old, new)]
             if not found:
@@ -73,8 +73,7 @@ def verify_fresh(answers: StageAnswers, section: Section) -> None:
             continue
         for name, how in found:
             changes[new.folder / name].append(how)
-    written = [stage.fixtures / "seed.json", *(path for each in answers.fixtures for path in as_files(each))]
-    changes.update({path: ["no case uses it"] for path in leftovers(stage, written)})
+    changes.update({path: ["no case uses it"] for path in leftovers(stage, as_files(answers))})
     for path, hows in changes.items():
         fix = f"If the reference and the cases are as you want them, run: check author build {stage.number}"
         faults.append("\n".join([f"{path} is stale:", *(f"    {how}" for how in shortened(hows)), fix]))

@@ -25,7 +25,7 @@ def verify_mistakes(answers: StageAnswers, section: Section) -> None:
     for fixtures in answers.fixtures:
         built: dict[str, MistakeFixture] = {}
         with suppress(Fault):  # `verify_fresh` reports it
-            saved = Fixtures(answers.stage, fixtures.hidden)
+            saved = fixtures.on_disk()
             built = {each.slug: each for each in saved.mistakes}
             # A build that recorded `needs` has also looked for answers that rounding can change.
             trusted = bool(saved.expected.needs)
@@ -94,8 +94,11 @@ def _update_record(
 def _miss(attempts: list[Attempt], variant: str) -> float:
     """The largest error, as a multiple of the tolerance."""
     errors = (
-        float("inf") if each.failure else closeness(each.case, each.case.answer(variant), each.answer.value)
+        float("inf")
+        if each.failure or each.case.goal
+        else closeness(each.case, each.case.answer(variant), each.answer.value)
         for each in attempts
+        if not (each.case.goal and each.right(variant))
     )
     return max(errors, default=0)
 

@@ -102,8 +102,10 @@ class _MutantRunner:
         if mutant.file != self.runner.course.settings.reference:
             # One stage's program is no part of any other.
             reaching = [each for each in reaching if next(iter(each.sources)) == mutant.file] or reaching
-        for hidden in (False, True):
-            parts = [part for each in reaching for part in each.fixtures if part.hidden == hidden]
+        for kind in ((False, False), (True, False), (True, True)):
+            parts = [
+                part for each in reaching for part in each.fixtures if (part.hidden, part.redrawn) == kind
+            ]
             calls = [(part, case) for part in parts for case in part.calls if not case.advice]
             if self._fails(mutant, sources, calls):
                 return True

@@ -127,7 +127,7 @@ def _margins(answers: StageAnswers, verdict: Verdict) -> Iterator[tuple[float, s
         case = judged.attempt.case
         right = [each.answer(variant) for each in (exact, case) for variant in answers.ways]
         used = min(closeness(case, value, judged.attempt.answer.value) for value in right)
-        if used > 1 / MARGIN and not case.advice:
+        if used > 1 / MARGIN and not (case.advice or case.goal):
             yield used, case.name
 
 

@@ -9,6 +9,7 @@ from checker.course.fixtures import Fixtures
 from checker.judge.collect.calls import ask_all, ask_in_best_forms
 from checker.judge.collect.program import Programs
 from checker.judge.score.record import Printout, Record
+from checker.judge.score.verdict import is_right_result
 from checker.model.failure import Failure
 from checker.run.session import Session
 from checker.worker.messages import Answer
@@ -41,6 +42,7 @@ def collect(session: Session) -> Iterator[tuple[Fixtures, Record]]:
             if not wait([printout], QUICK_SECONDS).done:
                 yield fixtures, record
             record = replace(record, printout=printout.result())
+            record.redrawn_printout = _run_on_hidden_draw(session, fixtures, printout.result())
         yield fixtures, record
 
 
@@ -53,9 +55,26 @@ def _ask_cases(session: Session, fixtures: Fixtures) -> Record:
         # In a worker of their own, so that their inputs cannot come out in the answer to a visible case.
         with Session(session.launcher, session.submission, [part], session.cancel) as hidden:
             record.hidden = {each.case.id: each.answer for each in ask_all(hidden, part, forms)}
+    if draw := fixtures.hidden_draw:
+        right = {each.case.id for each in attempts if any(map(each.right, fixtures.expected.variants))}
+        asked = draw.with_cases([case for case in draw.calls if case.id in right])
+        with Session(session.launcher, session.submission, [draw], session.cancel) as hidden:
+            record.redrawn = {each.case.id: each.answer for each in ask_all(hidden, asked, forms)}
     return record
+
+
+def _run_on_hidden_draw(session: Session, fixtures: Fixtures, printout: Printout) -> Printout | None:
+    draw = fixtures.hidden_draw
+    if not draw or not draw.program or not is_right_result(printout.result, fixtures):
+        return None
+    with Session(session.launcher, session.submission, [draw], session.cancel) as hidden:
+        return Programs(hidden).read(draw, Record())
 
 
 def _not_run(fixtures: Fixtures, failure: Failure) -> Record:
     answers = {case.id: Answer(failure=failure) for case in fixtures.calls}
-    return Record(answers=answers, printout=Printout(failure=failure) if fixtures.program else None)
+    part = None if fixtures.expected.cases else fixtures.hidden_part
+    hidden = {case.id: Answer(failure=failure) for case in part.calls} if part else {}
+    return Record(
+        answers=answers, hidden=hidden, printout=Printout(failure=failure) if fixtures.program else None
+    )

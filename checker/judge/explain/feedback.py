@@ -3,7 +3,7 @@
 from typing import Any
 
 from checker.course.fixtures import Fixtures, MistakeFixture
-from checker.judge.explain import contrast
+from checker.judge.explain import contrast, goals
 from checker.judge.explain.code import LearnerCode
 from checker.judge.explain.failures import Finding, describe_failure, nothing_printed
 from checker.judge.score.attempt import Attempt
@@ -24,6 +24,13 @@ def explain(verdict: Verdict, submission: Submission) -> list[CaseResult]:
     calls = [case for case in verdict.calls if verdict.calls_passed or not case.attempt.case.advice]
     named = feedback.mistakes(verdict.calls, fixtures)
     results = [feedback.result(case, named.get(case.attempt.case.id)) for case in calls]
+    if not fixtures.expected.cases and submission.failure:  # a hidden case would not say why it failed
+        results.append(
+            feedback.placed(CaseResult("your work can be run", "error"), feedback.failure(submission.failure))
+        )
+    if not fixtures.can_be_checked:
+        message = "This copy of the course cannot check them. They are run when your work is graded."
+        return [*results, CaseResult("all the cases of this stage are hidden", "skipped", message)]
     if verdict.calls_passed:
         results += _advice(verdict)
     if verdict.program:
@@ -68,6 +75,11 @@ def _hidden(verdict: CaseVerdict, mistake: MistakeFixture | None) -> CaseResult:
     result = CaseResult(case.name, verdict.status, hidden=True)
     if verdict.status != "passed":
         result.message = case.advice or "This case is hidden, so its inputs and answers are not shown."
+    if verdict.redrawn:
+        result.message = (
+            "It passes on the tables that you can see, and fails on a second draw of them, which is hidden. "
+            "Your code must work for any input that the task allows."
+        )
     if mistake:
         result.mistake = mistake.slug
         result.message += f"\n\nLikely cause: {mistake.says}"
@@ -100,7 +112,9 @@ class _Feedback:
     def result(self, verdict: CaseVerdict, mistake: MistakeFixture | None) -> CaseResult:
         case = verdict.attempt.case
         if verdict.status == "passed":
-            return CaseResult(case.name, "passed")
+            return CaseResult(case.name, "passed", goals.achievement(case, verdict.attempt.answer.value))
+        if verdict.redrawn:
+            return self._wrong_again(verdict)
         if case.advice:
             return CaseResult(case.name, "advice", case.advice)
         return self._failed(verdict, self._finding(verdict, mistake))
@@ -117,7 +131,7 @@ class _Feedback:
             return self._failed(verdict, self._no_result(printout, attempt.case.expected))
         mistake = self.mistakes([verdict], fixtures).get(attempt.case.id)
         result = self.result(verdict, mistake)
-        if result.failed and not attempt.failure and not mistake:
+        if result.failed and not (attempt.failure or mistake or verdict.redrawn):
             if not self.verdict.calls_passed:
                 result.message += "\n\nThe program relies on the methods above, so fix those first."
             elif not fixtures.calls and fixtures.stage.number > 1:
@@ -144,6 +158,15 @@ class _Feedback:
         result = CaseResult(name, verdict.status, same_as=self.said.get(finding.cause))
         self.said.setdefault(finding.cause, name)
         return self.placed(result, finding)
+
+    def _wrong_again(self, verdict: CaseVerdict) -> CaseResult:
+        fixtures, case = self.verdict.fixtures, verdict.attempt.case
+        assert fixtures.hidden_draw
+        attempts = [each.redrawn for each in self.verdict.cases if each.redrawn]
+        mistake = diagnose(attempts, fixtures.hidden_draw, verdict.variant).get(case.id)
+        # A mistake that shows on the visible tables is not one that this code has.
+        shown = {each.slug for each in fixtures.mistakes if case.id in each.under(verdict.variant)}
+        return _hidden(verdict, None if mistake and mistake.slug in shown else mistake)
 
     def _no_result(self, printout: Printout, like: Any) -> Finding:
         """Any of a notebook's failed cells may be the cause, so the first few are shown."""
@@ -197,6 +220,8 @@ class _Feedback:
                 ]
             return finding
         expected, got = case.answer(variant), attempt.answer.value
+        if case.goal:
+            return Finding(case.id, [*contrast.show_steps(steps), *goals.shortfall(case, got)])
         recorded = mistake.under(variant).get(case.id) if mistake else None
         keys = list(attempt.wrong_parts(variant))
         explained = attempt.wrong_parts(variant).keys() & (recorded.parts if recorded else ())
@@ -217,7 +242,7 @@ class _Feedback:
         reached = list(filter(None, map(self.code.with_helpers, methods)))
         starts = [frames[0] for frames in reached]
         helpers = [frame for frames in reached for frame in frames[1:] if frame not in starts]
-        notes = [pattern, self._what_passes(attempt)]
+        notes = [None if attempt.case.goal else pattern, self._what_passes(attempt)]
         if starts:
             notes.append(f"The cause is {self._somewhere_in(starts, helpers)}.")
         cause = ("differs", methods[0] if methods else attempt.case.id)

@@ -145,7 +145,7 @@ class _Locator:
         files = self.submission.files | {name: _as_utf8(text) for name, text in edited.items()}
         quick = self.in_program or not self.session.loaded.stop
         fixtures = copy.copy(self.fixtures if quick else self.fixtures.only_calls)
-        fixtures.hidden_part, fixtures.later = None, []
+        fixtures.hidden_part, fixtures.hidden_draw, fixtures.later = None, None, []
         submission = replace(self.submission, files=files)
         with Session(self.session.launcher, submission, [fixtures], self.session.cancel) as session:
             *_, (_, result) = check(session)
@@ -153,7 +153,7 @@ class _Locator:
 
     def _gain(self, names: list[str]) -> str:
         if len(names) == sum(case.failed for case in self.results.values()):
-            return "every case passes" if not self.fixtures.hidden_part else "every visible case passes"
+            return "every case passes" if len(self.fixtures.parts) == 1 else "every visible case passes"
         return f"'{names[0]}' passes" if len(names) == 1 else f"{len(names)} more cases pass"
 
     def _mistakes_in_code(self, cases: list[CaseFixture], suspects: Suspects) -> list[Location]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from checker.course.fixtures import CaseFixture
 from checker.judge.score.compare import wrong_parts
+from checker.judge.score.goals import missed
 from checker.worker.messages import Answer
 
 
@@ -18,7 +19,10 @@ class Attempt:
     def wrong_parts(self, variant: str) -> dict[str, Any]:
         key = variant if variant in self.case.variants else ""
         if key not in self._parts and not self.failure:
-            self._parts[key] = wrong_parts(self.case, self.case.answer(variant), self.answer.value)
+            case, value = self.case, self.answer.value
+            self._parts[key] = (
+                missed(case, value) if case.goal else wrong_parts(case, case.answer(variant), value)
+            )
         return self._parts.get(key, {})
 
     def right(self, variant: str) -> bool:

@@ -24,6 +24,10 @@ class Printout(Struct, kw_only=True):
 class Record(Struct, kw_only=True):
     answers: dict[str, Answer] = field(default_factory=dict)  # by the case's id
     hidden: dict[str, Answer] = field(default_factory=dict)
+    redrawn: dict[str, Answer] = field(
+        default_factory=dict
+    )  # on the hidden draw, to the cases that were right
     forms: Forms = field(default_factory=dict)
     loaded: Loaded = field(default_factory=Loaded)
     printout: Printout | None = None  # None while the program is still running, or if there is none
+    redrawn_printout: Printout | None = None

@@ -18,6 +18,7 @@ class CaseVerdict:
     variant: str  # the way of being right that it was held to
     status: Status
     earned: bool
+    redrawn: Attempt | None = None  # set if `attempt` is right, and this one on the hidden draw is not
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        return self.final and _all_earned(self.cases)
+        return self.final and bool(self.cases) and _all_earned(self.cases)
 
     @property
     def calls_passed(self) -> bool:
@@ -63,9 +64,19 @@ def score(record: Record, fixtures: Fixtures) -> Verdict:
     attempts = [Attempt(case, record.answers[case.id]) for case in fixtures.calls]
     variants = best_variants(attempts, fixtures, fixtures.expected.variants)
     calls = [_judged(attempt, variants[0]) for attempt in attempts]
+    if draw := fixtures.hidden_draw:
+        attempts = [
+            Attempt(case, record.redrawn[case.id]) for case in draw.calls if case.id in record.redrawn
+        ]
+        variant = best_variants(attempts, draw, variants)[0]
+        wrong = {attempt.case.id: attempt for attempt in attempts if not attempt.right(variant)}
+        calls = [_unless_wrong_again(case, wrong.get(case.attempt.case.id)) for case in calls]
     program = None
     if record.printout:
         program, variants = _program(record.printout, fixtures, variants, _all_earned(calls))
+        if draw and record.redrawn_printout:
+            again, _ = _program(record.redrawn_printout, draw, variants, calls_passed=False)
+            program = _unless_wrong_again(program, None if again.earned else again.attempt)
     hidden = []
     if record.hidden and (part := fixtures.hidden_part):
         attempts = [Attempt(case, record.hidden[case.id]) for case in part.calls]
@@ -116,6 +127,12 @@ def _judged(attempt: Attempt, variant: str, hidden: bool = False) -> CaseVerdict
     elif attempt.stopped_by(*OUT_OF_TIME):
         status = "timeout"
     return CaseVerdict(attempt, variant, status, earned=status in ("passed", "advice"))
+
+
+def _unless_wrong_again(verdict: CaseVerdict, wrong: Attempt | None) -> CaseVerdict:
+    if wrong and verdict.status == "passed":
+        return CaseVerdict(verdict.attempt, verdict.variant, "failed", earned=False, redrawn=wrong)
+    return verdict
 
 
 def _all_earned(cases: list[CaseVerdict]) -> bool:
