@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partialmethod
 from types import CodeType, FrameType
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 from checker.model.failure import Failed
 
@@ -51,15 +51,19 @@ class Case(_Declared):
 
 @dataclass(frozen=True)
 class Program(_Declared):
-    """The case that runs the learner's file, and reads the last value of the right shape that it prints."""
+    """A case that runs the learner's file, and reads the result that it prints, or compares all its lines."""
 
     name: str
-    script: str  # the file in solution/ whose last line of output is the right value
+    script: str  # the file in solution/ whose output is right
     setup: Callable[..., AbstractContextManager[None]] | None = None
     weight: int = 1
     digits: int = 5
     least_digits: int = 5
     least_digits_of: Mapping[str, int] = field(default_factory=dict)
+    stdin: str | None = None
+    compare: Literal["result", "lines"] = "result"
+    within: float | None = None
+    seconds: float | None = None
 
     @property
     def tables(self) -> list[str]:

@@ -25,6 +25,7 @@ from checker.judge.explain.goals import shortfall
 from checker.judge.score import printed
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import difference
+from checker.judge.score.lines import lines_of
 from checker.model.errors import Fault
 from checker.model.failure import Failure
 from checker.run.session import Session
@@ -53,7 +54,7 @@ class StageAnswers:
             self.exact.append(draft(course, stage, True, seed))
         if course.settings.hidden_draw and visible.tables:
             self.exact.append(draft_again(visible, seed, self.secret))
-        self.sources = reference_sources(course, self.exact[0].script)
+        self.sources = reference_sources(course, _script_of(self.exact))
         self.outdated = outdated(self.sources, [*variants, *self.mistakes])
         if any(variant.declared in self.outdated for variant in variants):
             raise Fault("\n".join(self.outdated.values()))
@@ -128,7 +129,7 @@ class StageAnswers:
         """Mark the cases that empty functions pass, unless no visible case would be left to earn points."""
         sources, idle = emptied(self.sources, self.stage), []
         for fixtures in self.exact if sources else []:
-            cases = [case for case in fixtures.calls if case.weight and not case.guard]
+            cases = [case for case in fixtures.calls if case.weight and not case.guard and not case.run]
             attempts = self._ask(as_submission(self.course, sources or {}), fixtures, cases)
             passed = [each for each in attempts if any(map(each.right, self.ways))]
             idle += [each.case for each in passed if not may_test_a_setting(self.course, self.stage, each)]
@@ -192,7 +193,21 @@ class StageAnswers:
 
 def ask(session: Session, fixtures: Fixtures, case: CaseFixture) -> Attempt:
     """Make the calls just as the task states them."""
-    return Attempt(case, _printout(session, fixtures) if case.program else session.ask(fixtures, case, {}))
+    answer = _printout(session, fixtures) if case.program else session.ask(fixtures, case, {})
+    if case.run and case.run.compare == "result" and case.expected is None and not answer.failure:
+        answer = _last_line("\n".join(lines_of(answer.value)))
+    return Attempt(case, answer)
+
+
+def _script_of(parts: list[Fixtures]) -> str | None:
+    programs = (case.program or case.run for part in parts for case in part.expected.cases)
+    scripts = sorted({program.script for program in programs if program})
+    if len(scripts) > 1:
+        raise Fault(
+            f"{parts[0].source}: the Programs of this stage name {' and '.join(scripts)}. A learner has one "
+            "script, so they must all name the same."
+        )
+    return next(iter(scripts), None)
 
 
 def combinations(variants: Sequence[Alteration]) -> dict[str, list[Alteration]]:
@@ -207,7 +222,7 @@ def cases_for(mistake: Alteration, fixtures: Fixtures) -> list[CaseFixture]:
     if mistake.shown_by:
         return [case for case in cases if case.id == mistake.shown_by]
     in_program = mistake.in_program or not fixtures.calls
-    return [case for case in cases if bool(case.program) == in_program and not case.advice]
+    return [case for case in cases if (case.run or bool(case.program) == in_program) and not case.advice]
 
 
 def wrong_answers(attempts: list[Attempt], variant: str, unstable: list[str]) -> dict[str, WrongAnswer]:
@@ -256,8 +271,12 @@ def _printout(session: Session, fixtures: Fixtures) -> Answer:
         return (
             Answer(value) if value is not None else Answer(failure=Failure("wrong", "It prints no result."))
         )
+    return _last_line(run.output.read_text(encoding="utf-8", errors="replace"))
+
+
+def _last_line(output: str) -> Answer:
     try:
-        [line] = tree_of(run.output.read_text(encoding="utf-8").strip().rpartition("\n")[2].strip()).body
+        [line] = tree_of(output.strip().rpartition("\n")[2].strip()).body
         return Answer(ast.literal_eval(getattr(line, "value", line)))
     except (ValueError, SyntaxError):
         return Answer(

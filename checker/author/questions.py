@@ -85,15 +85,25 @@ def _case(name: str, case: Case | Program) -> CaseFixture:
             raise Fault(f"{case.where}: types=True does not go with a threshold or a property.")
     else:
         setup = f"{case.setup.__module__}.{case.setup.__qualname__}" if case.setup else ""
-        fixture.program = ProgramFixture(case.script, setup, case.least_digits, dict(case.least_digits_of))
+        program = ProgramFixture(
+            case.script, setup, case.least_digits, dict(case.least_digits_of), case.stdin, case.compare
+        )
+        fixture.within, fixture.seconds = case.within, case.seconds
+        if case.stdin is not None or case.compare != "result":
+            fixture.run = program
+        elif case.seconds is None:
+            fixture.program = program
+        else:
+            raise Fault(
+                f"{case.where}: seconds is for a Program with stdin. Set limits.program_seconds instead."
+            )
     for option in ("weight", "within", "seconds"):
         value = getattr(fixture, option)
         if isinstance(value, Real) and not 0 <= float(value) < math.inf:
             raise Fault(f"{case.where}: {option} is {value}. It must be a finite number, 0 or more.")
     fixture = as_read_back(fixture, case.where)
-    least = (
-        [fixture.program.least_digits, *fixture.program.least_digits_of.values()] if fixture.program else []
-    )
+    printing = fixture.program or fixture.run
+    least = [printing.least_digits, *printing.least_digits_of.values()] if printing else []
     if max(map(abs, [fixture.digits, *least])) > MOST_DIGITS:
         raise Fault(f"{case.where}: a number of digits must be between -{MOST_DIGITS} and {MOST_DIGITS}.")
     return fixture
@@ -113,7 +123,10 @@ def _require_sound(fixtures: Fixtures, cases: list[CaseFixture]) -> None:
     if fixtures.stage.course.settings.modules and any(case.program for case in cases):
         raise Fault(f"{fixtures.source}: a Program needs a `script` in course.toml, in place of `modules`.")
     if sum(bool(case.program) for case in cases) > (0 if fixtures.hidden else 1):
-        raise Fault(f"{fixtures.source}: a stage may have one Program, and it belongs in cases.py.")
+        raise Fault(
+            f"{fixtures.source}: a stage may have one Program, and it belongs in cases.py. "
+            'It may have any number with stdin or with compare="lines".'
+        )
 
 
 def _forms(kinds: list[list[Any]]) -> list[FormFixture]:

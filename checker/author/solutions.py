@@ -53,7 +53,8 @@ def as_submission(course: Course, sources: dict[str, str]) -> Submission:
 
 
 def reference_for(course: Course, stage: Stage) -> Submission:
-    return as_submission(course, reference_sources(course, Fixtures(stage).script))
+    script = next(filter(None, (part.script for part in Fixtures(stage).parts)), None)
+    return as_submission(course, reference_sources(course, script))
 
 
 def import_mistakes(course: Course, stage: Stage) -> ModuleType:

@@ -5,7 +5,7 @@ import copy
 import hashlib
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct, field
@@ -31,6 +31,8 @@ class ProgramFixture(Struct, omit_defaults=True):
     setup: str = ""  # program cases with the same setup and test sets share one run
     least_digits: int = 5
     least_digits_of: dict[str, int] = field(default_factory=dict)
+    stdin: str | None = None
+    compare: Literal["result", "lines"] = "result"
 
 
 class Goal(Struct, omit_defaults=True):
@@ -55,7 +57,8 @@ class CaseFixture(Struct, omit_defaults=True):
     advice: str | None = None
     guard: bool = False  # code that does nothing passes it, so it earns points only beside another case
     tables: list[str] = field(default_factory=list)
-    program: ProgramFixture | None = None
+    program: ProgramFixture | None = None  # the stage's one long program, whose run other stages may share
+    run: ProgramFixture | None = None  # a program with input, which is asked as any other case is
     goal: Goal | None = None
     expected: Any = None
     variants: dict[str, Any] = field(default_factory=dict)  # only those that answer otherwise
@@ -155,7 +158,7 @@ class Fixtures:
 
     @property
     def calls(self) -> list[CaseFixture]:
-        """The cases that call the learner's code, as against running their program."""
+        """The cases that are asked one by one: all but the stage's long program."""
         return [case for case in self.expected.cases if not case.program]
 
     @property
@@ -169,13 +172,14 @@ class Fixtures:
 
     @cached_property
     def has_calls(self) -> bool:
-        """Whether the stage has such cases, even if this is a selection without them."""
-        return bool(self.calls)
+        """Whether the stage has cases that call functions, even if this is a selection without them."""
+        return any(not case.run for case in self.calls)
 
     @property
     def script(self) -> str | None:
-        """The file of the reference that gives the program case its answer."""
-        return next((case.program.script for case in self.expected.cases if case.program), None)
+        """The file of the reference that gives the program cases their answers."""
+        programs = (case.program or case.run for case in self.expected.cases)
+        return next((program.script for program in programs if program), None)
 
     @property
     def setup(self) -> tuple[str, ...]:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
 
+from msgspec.structs import replace
+
 from checker.course.fixtures import CaseFixture, Fixtures, FormFixture
 from checker.model.errors import WorkerKilled
 from checker.model.failure import OUT_OF_TIME, Failure
@@ -18,6 +20,7 @@ from checker.worker.messages import Answer, Ask, Job, Loaded, Trace, Try
 
 MAX_RESTARTS = 4
 MAX_PICTURES = 12
+MAX_OUTPUT = 2**20  # bytes, of a program with input
 
 # A stop of these kinds is the loader's doing, and the program by itself might have run on.
 LOADERS_STOPS = ("training", *OUT_OF_TIME)
@@ -87,6 +90,8 @@ class Session:
         self, fixtures: Fixtures, case: CaseFixture, forms: Mapping[str, FormFixture], time_divisor: float = 1
     ) -> Answer:
         seconds = (case.seconds or self.settings.limits.case_seconds) / time_divisor
+        if case.run:
+            return self._ask_program(fixtures, case, seconds)
         question = Ask(
             fixtures.stage.name, case.id, {name: form.names for name, form in forms.items()}, seconds
         )
@@ -115,7 +120,8 @@ class Session:
         """The program's run in this stage's setup, started beside the cases if there has been none."""
         if fixtures.setup not in self._runs:
             self._runs[fixtures.setup] = self.threads.submit(
-                self._retried, lambda: self._run_program(fixtures)
+                self._retried,
+                lambda: self._run_program(fixtures, fixtures.program, self.settings.limits.program_seconds),
             )
         return self._runs[fixtures.setup]
 
@@ -134,7 +140,7 @@ class Session:
     def _load(self) -> None:
         """Have a worker ready for questions. A statement that kills one is left out of the next."""
         while not self.worker and not self._load_error:
-            worker = self._begin(self._setup, whole=False)
+            worker = self._begin(self._setup, self._setup.program if self._setup else None)
             loaded = worker.exchange(None, Loaded, 15 * self.settings.limits.statement_seconds)
             if isinstance(loaded, Failure):
                 self._leave_out(loaded)
@@ -154,15 +160,27 @@ class Session:
         self._keep(answer.pictures)
         return answer
 
-    def _run_program(self, fixtures: Fixtures) -> ProgramRun:
-        worker = self._begin(fixtures, whole=True)
-        reply = worker.exchange(None, Loaded, _deadline(self.settings.limits.program_seconds))
+    def _ask_program(self, fixtures: Fixtures, case: CaseFixture, seconds: float) -> Answer:
+        """A program with input runs in a worker of its own. Its answer is all that it printed."""
+        key = repr((fixtures.stage.name, case.id))
+        if key not in self.answers:
+            run = self._retried(lambda: self._run_program(fixtures, case, seconds))
+            self.answers[key] = _answer_of(run, fixtures.stage.bans)
+        return self.answers[key]
+
+    def _run_program(self, fixtures: Fixtures, case: CaseFixture | None, seconds: float) -> ProgramRun:
+        worker = self._begin(fixtures, case, seconds)
+        reply = worker.exchange(None, Loaded, _deadline(seconds))
         loaded = Loaded(stop=reply) if isinstance(reply, Failure) else reply
         worker.end()
         self._keep(loaded.pictures)
         return ProgramRun(worker.output, loaded)
 
-    def _begin(self, program: Fixtures | None, whole: bool) -> Worker:
+    def _begin(
+        self, program: Fixtures | None, case: CaseFixture | None, seconds: float | None = None
+    ) -> Worker:
+        """With `seconds`, the script is run whole, as the program of this case."""
+        whole, run, limits = seconds is not None, case.run if case else None, self.settings.limits
         worker = Worker(self.launcher, self.submission, lambda: self._closing or self.cancel.is_set())
         self._workers.append(worker)
         stages = [*([] if whole else self.stages), *([program] if program else [])]
@@ -176,12 +194,13 @@ class Session:
                 seed=self.seed,
                 module=stages[0].module,
                 tables={fixtures.stage.name: fixtures.given_tables for fixtures in stages},
-                program=(program.stage.name, program.program.id) if program and program.program else None,
+                program=(program.stage.name, case.id) if program and case else None,
+                stdin=(run.stdin or "") if run else None,
                 whole=whole,
                 skip=self._skip,
                 training=self.settings.training,
-                bans=self._bans(whole),
-                limits=self.settings.limits,
+                bans=self._bans(stages if run else self.stages, long_program=whole and not run),
+                limits=limits if seconds is None else replace(limits, program_seconds=seconds),
                 pictures=self.pictures is not None,
             )
         )
@@ -190,10 +209,11 @@ class Session:
             fixtures.require_fresh()
         return worker
 
-    def _bans(self, whole: bool) -> dict[str, list[str]]:
-        """One run of the program may serve any of the stages, so it looks out for the bans of them all."""
-        stages = self.stages if self.with_bans else []
-        return {each.stage.name: each.program_bans if whole else each.stage.bans for each in stages}
+    def _bans(self, stages: Sequence[Fixtures], long_program: bool) -> dict[str, list[str]]:
+        """One run of the long program may serve any of the stages, so it looks out for the bans of them all."""
+        if not self.with_bans:
+            return {}
+        return {each.stage.name: each.program_bans if long_program else each.stage.bans for each in stages}
 
     def _leave_out(self, failure: Failure) -> None:
         statements = [(frame.file, frame.line) for frame in failure.frames if frame.function == "<module>"]
@@ -208,6 +228,22 @@ class Session:
                 png for png in pictures if png.startswith(b"\x89PNG\r\n") and png not in self.pictures
             ]
             del self.pictures[MAX_PICTURES:]
+
+
+def _answer_of(run: ProgramRun, bans: list[str]) -> Answer:
+    """The exit status is not compared, so a program may end by any kind of exit."""
+    loaded, stop = run.loaded, run.loaded.stop
+    if stop and (stop.kind == "exit" or (stop.kind == "died" and stop.text == "exit code 0")):
+        stop = None
+    banned = [use for use in loaded.banned if use.text in bans]
+    cells = [failure for failure in loaded.failed_cells if failure.kind != "exit"]
+    if failure := next(filter(None, [*banned, *cells, stop, loaded.setup_failure]), None):
+        return Answer(failure=failure)
+    with run.output.open("rb") as file:
+        output = file.read(MAX_OUTPUT + 1)
+    if len(output) > MAX_OUTPUT:
+        return Answer(failure=Failure("wrong", f"It printed more than {MAX_OUTPUT >> 20} MB."))
+    return Answer(output.decode(errors="replace").replace("\r\n", "\n"))
 
 
 def _deadline(seconds: float) -> float:

@@ -93,7 +93,7 @@ def unwritten_files(text: dict[str, str], course: Course) -> set[str]:
 def asks_for_a_program(course: Course) -> bool:
     for stage in course.stages:
         with suppress(Fault):  # a stage that is not built yet
-            if Fixtures(stage).program:
+            if Fixtures(stage).script:
                 return True
     return False
 

@@ -7,6 +7,7 @@ matched by the object, so no alias hides it. Libraries are compiled as ever, and
 import ast
 import builtins
 import contextlib
+import inspect
 import re
 import sys
 import traceback
@@ -224,7 +225,7 @@ def _method_name(value: Any) -> str | None:
         return _method_name(value.func)
     if type(value).__name__ == "methodcaller":
         return str(repr(value).split("'")[1])
-    name = getattr(value, "__qualname__", None)
+    name = getattr(value, "__qualname__", None) if inspect.isroutine(value) else None
     is_method = type(value) is MethodType or (isinstance(name, str) and "." in name.rpartition(">.")[2])
     return getattr(value, "__name__", None) if is_method and not _is_learners(value) else None
 

@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import faulthandler
-import io
 import itertools
 import os
 import sys
@@ -20,12 +19,13 @@ import msgspec
 from checker.cases import Program, Wrong
 from checker.course.modules import import_from_course
 from checker.model.errors import Fault
-from checker.model.failure import Failed, Failure
+from checker.model.failure import Failure
 from checker.system import process
 from checker.worker import pictures, uniform
 from checker.worker.calls import Calls, TopLevel
 from checker.worker.clock import Clock
 from checker.worker.failures import describe
+from checker.worker.keyboard import NoInput
 from checker.worker.messages import Answer, Ask, Job, Loaded, Patch, Ready, Tried, Try, receive, send
 from checker.worker.patching import Functions, Reruns
 from checker.worker.plain import plain, text
@@ -206,11 +206,18 @@ class _ThisProcess:
         os.dup2(self.nowhere, 0)
         os.dup2(self.nowhere, 2)
         self._open_streams()
+        if self.job.stdin is not None:
+            # A real file, for `open(0)` and `sys.stdin.buffer`.
+            with tempfile.TemporaryFile(dir=self.root) as given:
+                given.write(self.job.stdin.encode())
+                given.seek(0)
+                os.dup2(given.fileno(), 0)
+            sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]  # noqa: SIM115
 
     def _open_streams(self) -> None:
         self.stdout = open(1, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
         sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
-        sys.stdin = _NoInput()
+        sys.stdin = NoInput()
 
     def _end_output(self) -> None:
         """What is printed from here on is no part of the program's output."""
@@ -232,10 +239,3 @@ class _ThisProcess:
             self._flush()
             faulthandler.dump_traceback(self.stack, all_threads=False)
         _real_exit(status)
-
-
-class _NoInput(io.StringIO):
-    def read(self, size: int | None = -1) -> str:
-        raise Failed("prompt")
-
-    readline = read  # type: ignore[assignment]

@@ -19,6 +19,9 @@ MAX_ABANDONED = 50
 MAX_BANNED = 200
 LENGTH = struct.Struct("<I")
 
+# In a program's output, these surround each prompt that `input` wrote.
+PROMPT_START, PROMPT_END = "\x02", "\x03"
+
 
 class Start(Struct, kw_only=True):
     """How a fresh interpreter is to prepare. It says nothing of any submission."""
@@ -45,6 +48,7 @@ class Job(Struct, kw_only=True):
     module: str  # "cases" or "hidden"
     tables: dict[str, dict[str, Columns]]  # by stage, for each stage that will be asked about
     program: tuple[str, str] | None  # the stage and the case whose setup surrounds the script
+    stdin: str | None
     whole: bool  # run the script to its end, training included
     skip: list[tuple[str, int]]  # statements that ended an earlier worker
     training: list[str]

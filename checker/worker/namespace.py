@@ -10,6 +10,7 @@ from checker.cases import compiled_code
 from checker.model.failure import Failed
 from checker.worker.bans import Bans
 from checker.worker.failures import relative
+from checker.worker.keyboard import Keyboard
 from checker.worker.plain import is_array
 
 # An array with fewer rows is more likely a constant than a data set.
@@ -17,15 +18,16 @@ DATA_ROWS = 50
 
 
 class Namespace:
-    def __init__(self, root: Path, bans: Bans) -> None:
+    def __init__(self, root: Path, bans: Bans, keyboard: Keyboard) -> None:
         self.root = root
         self.bans = bans
+        self.keyboard = keyboard
         self.modules: list[ModuleType] = []
         self.classes: dict[str, type] = {}
         self.builtins: dict[str, Any] = vars(builtins) | {
             "__build_class__": self._build_class,
-            "input": _prompt,
-            "breakpoint": _prompt,
+            "input": keyboard.input,
+            "breakpoint": keyboard.breakpoint,
         }
 
     def adopt(self, module: ModuleType) -> None:
@@ -81,7 +83,3 @@ class Namespace:
     def _build_class(self, body: Any, name: str, *bases: Any, **options: Any) -> Any:
         self.classes[name] = made = builtins.__build_class__(body, name, *bases, **options)
         return made
-
-
-def _prompt(*args: Any) -> str:
-    raise Failed("prompt")

@@ -28,6 +28,7 @@ from checker.worker.clock import Clock
 from checker.worker.failures import describe
 from checker.worker.importing import Importer
 from checker.worker.kernel import Kernel
+from checker.worker.keyboard import Keyboard
 from checker.worker.messages import MAX_ABANDONED, Job
 from checker.worker.namespace import Namespace
 from checker.worker.seeds import Seeds
@@ -49,7 +50,8 @@ class Script:
         self.end_output = end_output
         self.main = ModuleType("__main__")
         self.main.__file__ = str(root / job.script)
-        self.names = Namespace(root, Bans({name for names in job.bans.values() for name in names}, root))
+        bans = Bans({name for names in job.bans.values() for name in names}, root)
+        self.names = Namespace(root, bans, Keyboard(job.stdin is not None))
         self.names.builtins.update(
             __training__=self._guard, __import__=Importer(root, job.script, job.libraries, self._run_module)
         )

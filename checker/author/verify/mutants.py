@@ -106,11 +106,17 @@ class _MutantRunner:
             parts = [
                 part for each in reaching for part in each.fixtures if (part.hidden, part.redrawn) == kind
             ]
-            calls = [(part, case) for part in parts for case in part.calls if not case.advice]
+            calls = [
+                (part, case) for part in parts for case in part.calls if not case.advice and not case.run
+            ]
             if self._fails(mutant, sources, calls):
                 return True
         programs = [
-            (each.sources, each.fixtures[0], case) for each in reaching if (case := each.fixtures[0].program)
+            (each.sources, part, case)
+            for each in reaching
+            for part in each.fixtures
+            for case in part.expected.cases
+            if case.program or case.run
         ]
         programs.sort(key=lambda each: self._rank(*each[1:]))
         return any(self._fails(mutant, own, [(part, case)]) for own, part, case in programs)

@@ -11,8 +11,10 @@ from typing import Any
 from checker.author.answers import StageAnswers
 from checker.author.solutions import import_reference, reference_sources
 from checker.author.verify.section import Section
+from checker.course.fixtures import CaseFixture
 from checker.course.layout import Course, Stage
 from checker.judge.score.compare import ABSOLUTE_DRIFT
+from checker.judge.score.lines import lines_of
 from checker.model.containers import untagged
 from checker.model.errors import Fault
 from checker.submission.syntax import tree_of
@@ -43,13 +45,16 @@ def verify_quoted_answers(answers: StageAnswers, section: Section) -> None:
                 section.faults.append(
                     f"{at}: no visible case is named {name}. There are: {', '.join(cases)}."
                 )
-            elif not any(
-                agree(text, repr(untagged(cases[name].answer(variant)))) for variant in answers.ways
-            ):
+            elif not any(agree(text, _as_text(cases[name], variant)) for variant in answers.ways):
                 right = next(case for case in answers.fixtures[0].expected.cases if case.id == name).expected
                 section.faults.append(
                     f"{at}: the answer to {name} is {untagged(right)!r}. Fix whichever is wrong."
                 )
+
+
+def _as_text(case: CaseFixture, variant: str) -> str:
+    answer = case.answer(variant)
+    return "\n".join(lines_of(answer)) if case.run and case.run.compare == "lines" else repr(untagged(answer))
 
 
 def verify_examples(course: Course, stage: Stage, section: Section) -> None:

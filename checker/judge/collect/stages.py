@@ -26,7 +26,7 @@ def collect(session: Session) -> Iterator[tuple[Fixtures, Record]]:
     programs = Programs(session)
     waiting: list[tuple[Fixtures, Record]] = []
     for fixtures in session.stages:
-        if fixtures.calls:
+        if any(not case.run for case in fixtures.calls):
             session.load(programs.first)
         if fixtures.program:
             programs.start()

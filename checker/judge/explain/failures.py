@@ -54,9 +54,9 @@ def describe_failure(
         mistake = NEAR_NAME if near else None
         return Finding((failure.kind, failure.text), [says], mistake=mistake, unwritten=unwritten)
     if failure.kind == "forbidden":
-        lines = [*_traceback(frames, submission), _banned(failure)]
+        lines = [*traceback_lines(frames, submission), _banned(failure)]
         return Finding((failure.kind, failure.text, frame), lines, frame, FORBIDDEN)
-    lines = [*_traceback(frames, submission), _headline(failure, course.settings.limits)]
+    lines = [*traceback_lines(frames, submission), _headline(failure, course.settings.limits)]
     if failure.kind == "exception":
         lines += submission.why_missing(failure.text)
         lines += (
@@ -69,7 +69,7 @@ def describe_failure(
     return Finding((failure.kind, failure.error, where), lines, frame)
 
 
-def _traceback(frames: list[Frame], submission: Submission) -> list[str]:
+def traceback_lines(frames: list[Frame], submission: Submission) -> list[str]:
     lines: list[str] = []
     for frame in list(dict.fromkeys(Frame(f.file, f.line, f.function) for f in frames))[-4:]:
         inside = "" if frame.function.startswith("<") else f", in {frame.function[:80]}"

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from checker.course.fixtures import Fixtures, MistakeFixture
-from checker.judge.explain import contrast, goals
+from checker.course.fixtures import Fixtures, MistakeFixture, ProgramFixture
+from checker.judge.explain import contrast, goals, output
 from checker.judge.explain.code import LearnerCode
-from checker.judge.explain.failures import Finding, describe_failure, nothing_printed
+from checker.judge.explain.failures import Finding, describe_failure, nothing_printed, traceback_lines
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import unwrapped
 from checker.judge.score.diagnose import diagnose
@@ -45,7 +45,9 @@ def explain(verdict: Verdict, submission: Submission) -> list[CaseResult]:
         )
         results.append(CaseResult("the course's data is unchanged", "advice", message))
     # After a stop, a cell may have failed only because the training before it was left out.
-    cells = record.printout or (None if record.loaded.stop or not verdict.passed else record.loaded)
+    # Or because the script was loaded without the input that the stage's programs are given.
+    partial = record.loaded.stop or any(case.run for case in fixtures.calls)
+    cells = record.printout or (None if partial or not verdict.passed else record.loaded)
     if (
         cells
         and cells.failed_cells
@@ -206,11 +208,13 @@ class _Feedback:
             where = f" ({self._somewhere_in(frames[:1], frames[1:])})" if frames else ""
             lines = [*finding.lines, "", f"Likely cause{where}: {mistake.says}"]
             return Finding(mistake.slug, lines, next(iter(frames), None), mistake.slug, "function")
-        return finding if attempt.failure else self._described(finding, verdict)
+        return finding if attempt.failure or attempt.case.run else self._described(finding, verdict)
 
     def _symptom(self, verdict: CaseVerdict, mistake: MistakeFixture | None) -> Finding:
         attempt, variant = verdict.attempt, verdict.variant
         case, steps = attempt.case, attempt.answer.steps
+        if case.run:
+            return self._wrong_run(attempt, case.run, variant)
         if attempt.failure:
             finding = self.failure(attempt.failure)
             if steps and not attempt.stopped_by("missing"):
@@ -233,6 +237,22 @@ class _Feedback:
         if len(keys) > 1:
             lines.append(f"The wrong entries are: {', '.join(keys)}.")
         return Finding(case.id, lines)
+
+    def _wrong_run(self, attempt: Attempt, run: ProgramFixture, variant: str) -> Finding:
+        expected, got = attempt.case.answer(variant), attempt.answer.value
+        if attempt.failure:
+            finding = self.failure(attempt.failure)
+            if says := output.reads_too_much(attempt.failure, run):
+                own = [frame for frame in attempt.failure.frames if frame.file in self.submission.files]
+                finding.lines = [*traceback_lines(own[-1:], self.submission), says]
+        elif run.compare == "lines":
+            finding = Finding("output differs", output.show_difference(attempt, variant))
+        elif got is None:
+            finding = Finding("no result", nothing_printed(attempt.output or "", expected))
+        else:
+            finding = Finding("output differs", contrast.contrast(attempt.case, expected, got, []))
+        finding.lines[:0] = [*output.show_input(run), ""]
+        return finding
 
     def _described(self, symptom: Finding, verdict: CaseVerdict) -> Finding:
         """With no cause to name, say what is plainly so: how the values relate, what passes, and what was called."""

@@ -4,14 +4,21 @@ from functools import cached_property
 from typing import Any
 
 from checker.course.fixtures import CaseFixture
+from checker.judge.score import printed
 from checker.judge.score.compare import wrong_parts
 from checker.judge.score.goals import missed
+from checker.judge.score.lines import lines_of
 from checker.worker.messages import Answer
 
 
 class Attempt:
     def __init__(self, case: CaseFixture, answer: Answer) -> None:
         self.case = case
+        self.output = answer.value if case.run and isinstance(answer.value, str) else None
+        if self.output is not None and case.run and case.run.compare == "result":
+            self.output = "\n".join(lines_of(self.output))
+            result = next(printed.results_in(self.output.encode(errors="replace"), case.expected), None)
+            answer = Answer(printed.parse(result, case.expected) if result else None)
         self.answer = answer
         self.failure = answer.failure
         self._parts: dict[str, dict[str, Any]] = {}

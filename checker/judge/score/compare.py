@@ -1,9 +1,11 @@
 """Whether an answer is the expected one, allowing for the fixture's rounding and for float drift."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 from checker.course.fixtures import CaseFixture
+from checker.judge.score.lines import Mismatch, mismatch
 from checker.model.containers import is_tag
 
 # Sums taken in another order, or in float32, differ by about this much.
@@ -23,6 +25,13 @@ class Printed(float):
     """A number read from output, which knows how many decimals it was printed with."""
 
     decimals: int
+
+    @classmethod
+    def read(cls, text: str) -> "Printed":
+        number = cls(text)
+        mantissa, _, exponent = text.lower().partition("e")
+        number.decimals = min(len(mantissa.partition(".")[2]) - int(exponent[:5] or 0), 300)
+        return number
 
 
 @dataclass
@@ -44,8 +53,8 @@ def allowance(case: CaseFixture, expected: float, got: float, path: KeyPath) -> 
         return case.within
     rounding = 0.5 * 10.0**-case.digits
     allowed = rounding + ABSOLUTE_DRIFT + RELATIVE_DRIFT * abs(expected)
-    if isinstance(got, Printed) and case.program:
-        least = case.program.least_digits_of.get(str(path[0]) if path else "", case.program.least_digits)
+    if isinstance(got, Printed) and (program := case.program or case.run):
+        least = program.least_digits_of.get(str(path[0]) if path else "", program.least_digits)
         printing = 0.5 * 10.0 ** -max(got.decimals, least)
         # Two roundings to the same digit must agree: a whole unit apart is a different number.
         return max(allowed, rounding + printing * (1 - 1e-6)) if printing >= rounding else allowed + printing
@@ -53,6 +62,8 @@ def allowance(case: CaseFixture, expected: float, got: float, path: KeyPath) -> 
 
 
 def difference(case: CaseFixture, expected: Any, got: Any, path: KeyPath = ()) -> Difference | None:
+    if case.run and isinstance(expected, str) and isinstance(got, str):
+        return Difference(path, expected, got) if line_mismatch(case, expected, got) else None
     got = unwrapped(expected, got, path)
     if is_number(expected) and is_number(got):
         allowed = allowance(case, expected, got, path)
@@ -65,6 +76,19 @@ def difference(case: CaseFixture, expected: Any, got: Any, path: KeyPath = ()) -
         if found := difference(case, wanted, given, (*path, key)):
             return found
     return None
+
+
+def line_mismatch(case: CaseFixture, expected: str, got: str) -> Mismatch | None:
+    def near(wanted: str, given: str) -> bool:
+        whole = [text.lstrip("-").isdigit() for text in (wanted, given)]
+        if all(whole) and case.within is None:
+            return False  # they are compared as text: 09 is not 9
+        number = Printed.read(given)
+        # A count is exact, however large it is.
+        allowed = allowance(case, 0 if whole[0] else float(wanted), number, ())
+        return abs(number - float(wanted)) <= allowed < math.inf
+
+    return mismatch(expected, got, near)
 
 
 def closeness(case: CaseFixture, expected: Any, got: Any, path: KeyPath = ()) -> float:

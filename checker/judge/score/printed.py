@@ -169,9 +169,5 @@ def _numbers(text: bytes) -> list[Any]:
 
 
 def _number(text: bytes) -> Printed | str:
-    number = Printed(text)
-    if not math.isfinite(number):
-        return str(float(number))
-    mantissa, _, exponent = text.lower().partition(b"e")
-    number.decimals = min(len(mantissa.partition(b".")[2]) - int(exponent[:5] or 0), 300)
-    return number
+    number = Printed.read(text.decode())
+    return number if math.isfinite(number) else str(float(number))
