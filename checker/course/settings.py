@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -56,6 +56,8 @@ class Settings(Struct, forbid_unknown_fields=True):
     forbid: dict[str, list[str]] = field(default_factory=dict)  # by a stage's slug
     limits: Limits = field(default_factory=Limits)
     explanations: list[Explanation] = field(default_factory=list)
+    default_explanations: bool = True
+    default_forms: Literal["after-error", "always", "never"] = "after-error"
 
     def __post_init__(self) -> None:
         if bool(self.script) == bool(self.modules):

@@ -98,7 +98,8 @@ class Session:
         key = repr((question.stage, question.case, question.forms))
         if key not in self.answers:
             self.answers[key] = answer = self._retried(lambda: self._ask(question))
-            if answer.failure and answer.failure.kind == "exception" and fixtures.expected.forms:
+            arrays = any(each.dimensions for step in answer.steps for each in step.arguments)
+            if answer.failure and answer.failure.kind == "exception" and (arrays or fixtures.expected.forms):
                 # How far an error got decides between forms. Tracing is slow, so each error is traced once.
                 if (error := repr((question.stage, case.id, answer.failure))) not in self._traces:
                     question.trace = True

@@ -8,14 +8,13 @@ from typing import Any
 
 from checker.cases import Method
 from checker.model.failure import Failed
+from checker.worker.forms import Form, containers_among, has_table
 from checker.worker.messages import Step
 from checker.worker.namespace import Namespace
 from checker.worker.plain import brief, is_array, is_tensor
 from checker.worker.proxy import proxy_for, real
 
 MAX_STEPS = 100
-
-Form = Callable[..., Any]
 
 # How a step shows an operator: {0} is the object, and {1} the arguments.
 OPERATORS = {
@@ -27,11 +26,14 @@ OPERATORS = {
 
 
 class Calls:
-    def __init__(self, names: Namespace, forms: dict[str, list[Form]], recording: bool = True) -> None:
+    def __init__(
+        self, names: Namespace, forms: dict[str, list[Form]], recording: bool = True, converting: bool = True
+    ) -> None:
         self.names = names
         self.forms = forms
         # Describing and watching the calls takes longer than most of them do.
         self.recording = recording
+        self.converting = converting  # whether default forms may change this case's containers
         self.steps: list[Step] = []
         self.changed: list[str] = []
         self.objects = 0
@@ -55,6 +57,9 @@ class Calls:
     def through_forms(
         self, step: Step, method: Method, args: tuple[Any, ...], options: dict[str, Any]
     ) -> Any:
+        watching = self.recording and self.converting and len(self.steps) < MAX_STEPS
+        if watching:
+            step.arguments = containers_among(method.call, args, options)
         self.record(step)
         name = step.name.removesuffix(".__init__").rpartition(".")[2]
 
@@ -64,7 +69,9 @@ class Calls:
         call: Callable[..., Any] = directly
         for form in self.forms.get(step.member, []):
             call = _in_form(form, Method(call, method.owner, method.settings))
-        return call(*args, **options)
+        result = call(*args, **options)
+        step.gave_table = watching and has_table(result)
+        return result
 
     def invoke(self, name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         self.names.bans.used(target, bound_to=name)

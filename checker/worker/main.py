@@ -25,6 +25,7 @@ from checker.worker import pictures, uniform
 from checker.worker.calls import Calls, TopLevel
 from checker.worker.clock import Clock
 from checker.worker.failures import describe
+from checker.worker.forms import forms_named
 from checker.worker.keyboard import NoInput
 from checker.worker.messages import Answer, Ask, Job, Loaded, Patch, Ready, Tried, Try, receive, send
 from checker.worker.patching import Functions, Reruns
@@ -156,8 +157,12 @@ class _ThisProcess:
             pictures.forget()
 
     def _calls(self, ask: Ask, recording: bool = True) -> Calls:
-        forms = {name: self._forms(ask.stage, name, ask.forms[name]) for name in ask.forms}
-        return Calls(self.script.names, forms, recording)
+        converting = not getattr(getattr(self.stages[ask.stage], ask.case, None), "types", False)
+        forms = {
+            method: forms_named(names, self.forms[ask.stage].get(method, []), converting)
+            for method, names in ask.forms.items()
+        }
+        return Calls(self.script.names, forms, recording, converting)
 
     def _question(self, ask: Ask, calls: Calls, patches: list[Patch]) -> Callable[[], Any]:
         """The case, ready to be run on the code with these patches. The program's case gives the output."""
@@ -175,9 +180,6 @@ class _ThisProcess:
                 return plain(case.ask(TopLevel(calls), *tables), case.types)
 
         return run
-
-    def _forms(self, stage: str, method: str, names: list[str]) -> list[Any]:
-        return [form for kind in self.forms[stage][method] for form in kind if form.__name__ in names]
 
     def _setup(self) -> contextlib.AbstractContextManager[None]:
         stage, name = self.job.program or ("", "")

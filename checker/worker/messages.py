@@ -5,7 +5,7 @@ data about that learner's own answers, and the judge checks its type and size.
 """
 
 import struct
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -80,7 +80,7 @@ class Loaded(Struct):
 class Ask(Struct, tag=True):
     stage: str
     case: str
-    forms: dict[str, list[str]]
+    forms: dict[str, list[str]]  # by method: the names of the course's forms, and conversions
     seconds: float
     trace: bool = False
     line_limit: int | None = None  # a traced case is stopped after this many lines
@@ -117,6 +117,22 @@ class Trace(Struct):
     last_instruction: int  # within the line that raised
 
 
+Container = Literal["array", "pandas", "list"]
+
+
+class Argument(Struct, frozen=True):
+    """A container that a case passed to the learner's code."""
+
+    key: str  # its position or its keyword; "return" for what the code gave back
+    container: Container
+    dimensions: int = 0  # not counted for a list
+    name: str = ""  # of the learner's parameter
+
+    def conversion(self, target: Container) -> str:
+        """The name of the form that passes it in another container."""
+        return f"{self.key}:{self.container}:{target}"
+
+
 class Step(Struct):
     """One thing that a case did to the learner's code."""
 
@@ -125,6 +141,8 @@ class Step(Struct):
     subject: int = 0  # which of the case's objects
     called: bool = False  # as against reading an attribute, or making an object
     gave: bool = False  # it returned a value
+    arguments: list[Argument] = field(default_factory=list)  # those that a default form may convert
+    gave_table: bool = False  # it returned a DataFrame
 
     @property
     def member(self) -> str:

@@ -6,7 +6,7 @@ from checker.cases import Code, Program, case, table
 from stages import cancer, forms
 from stages.training_sets import X_and_y, labelled_rows
 
-FORMS = {"fit_log_loss": forms.EARLY_FIT, "coef_": forms.EARLY_COEF, "predict": forms.PREDICT}
+FORMS = {"fit_log_loss": forms.EARLY_FIT, "coef_": forms.EARLY_COEF}
 
 train = table(lambda rng: labelled_rows(rng, 5, 3))
 test = table(lambda rng: labelled_rows(rng, 12, 3))

@@ -3,11 +3,8 @@ from typing import Any
 import numpy as np
 
 from checker.cases import Code, case, table
-from stages import forms
 from stages.models import defaults_and_choices, fitted, settings_of
 from stages.training_sets import X_and_y, labelled_rows, with_a_rare_class
-
-FORMS = {"fit": forms.FIT, "predict": forms.PREDICT}
 
 train = table(lambda rng: with_a_rare_class(rng, 9, 3, rare=3))
 wide = table(lambda rng: with_a_rare_class(rng, 11, 5, rare=4))

@@ -8,9 +8,6 @@ from sklearn.model_selection import train_test_split
 
 from checker.cases import Code, Wrong, case, table
 from checker.figures import Figure, figures_drawn
-from stages import forms
-
-FORMS = {"compare_regularization": forms.COMPARISON}
 
 # The first call may load matplotlib, and any call may render a figure.
 SECONDS = 10

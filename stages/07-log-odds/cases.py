@@ -4,9 +4,6 @@ import numpy as np
 from numpy.random import Generator
 
 from checker.cases import Code, case, table
-from stages import forms
-
-FORMS = {"log_odds": forms.COUNTS, "fit_log_odds": forms.COUNTS}
 
 # Room for rounding each step to three decimals.
 WITHIN = 1e-2

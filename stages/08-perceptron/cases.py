@@ -4,11 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from checker.cases import Code, case, table
-from stages import forms
 from stages.models import fitted, settings_of
 from stages.training_sets import X_and_y, as_columns
-
-FORMS = {"fit_perceptron": forms.FIT, "margin": forms.FIT, "fit": forms.FIT}
 
 # With fewer, some t could be 0 on paper, and then rounding would decide the guess.
 DECIMALS = 5

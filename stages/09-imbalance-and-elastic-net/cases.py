@@ -1,11 +1,8 @@
 from typing import Any
 
 from checker.cases import Code, case, table
-from stages import forms
 from stages.models import defaults_and_choices, fitted, settings_of
 from stages.training_sets import X_and_y, with_a_rare_class
-
-FORMS = {"fit": forms.FIT}
 
 train = table(lambda rng: with_a_rare_class(rng, 11, 4, rare=3))
 other = table(lambda rng: with_a_rare_class(rng, 9, 4, rare=7))

@@ -12,12 +12,7 @@ from stages import forms
 from stages.models import defaults_and_choices, fitted, settings_of
 from stages.training_sets import X_and_y, as_columns, with_a_rare_class
 
-FORMS = {
-    "sigmoid_derivative": [[forms.t_as_numpy_number]],
-    "loss": forms.LOSS,
-    "gradient": forms.LOSS,
-    "fit": forms.FIT,
-}
+FORMS = {"sigmoid_derivative": [[forms.t_as_numpy_number]]}
 
 PENALTIES: list[dict[str, Any]] = [
     {"penalty": "l2", "C": 0.4},

@@ -4,18 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from checker.cases import Code, case, table
-from stages import forms
 from stages.models import defaults_and_choices, fitted, settings_of
 from stages.training_sets import X_and_y, as_columns
-
-FORMS = {
-    "softmax": forms.GIVING_A_MATRIX,
-    "cross_entropy": [[forms.all_as_lists]],
-    "fit": forms.FIT,
-    "coef_": [[forms.frame_kept]],
-    "predict_proba": forms.GIVING_A_MATRIX,
-    "predict": forms.PREDICT,
-}
 
 # Neither is in sorted order, and the numbers sort otherwise as text.
 WORDS = np.array(["pear", "apple", "fig"])

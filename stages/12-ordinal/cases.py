@@ -4,16 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from checker.cases import Code, case, table
-from stages import forms
 from stages.models import fitted
 from stages.training_sets import X_and_y, as_columns
-
-FORMS = {
-    "class_probabilities": forms.GIVING_A_MATRIX,
-    "fit": forms.FIT,
-    "predict_proba": forms.GIVING_A_MATRIX,
-    "predict": forms.PREDICT,
-}
 
 # For each fit. Any method is allowed, and gradient descent in plain Python is slow.
 SECONDS = 10

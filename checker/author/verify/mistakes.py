@@ -9,6 +9,7 @@ from checker.author.differences import cases_that_differ
 from checker.author.verify.section import Section
 from checker.course.fixtures import PLAIN, Fixtures, MistakeFixture
 from checker.judge.check import check
+from checker.judge.collect.forms import Candidates
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import closeness
 from checker.model.errors import Fault
@@ -106,16 +107,22 @@ def _miss(attempts: list[Attempt], variant: str) -> float:
 def _forms_that_pass(session: Session, fixtures: Fixtures, attempts: list[Attempt]) -> Iterator[str]:
     variants = fixtures.expected.variants
     failed = [attempt for attempt in attempts if not any(map(attempt.right, variants))]
-    for method, forms in fixtures.expected.forms.items():
+    candidates = Candidates(fixtures)
+    # Forms are chosen by the visible cases alone.
+    for attempt in [] if fixtures.hidden else attempts:
+        candidates.note(attempt)
+    for method in list(candidates.seen):
         # A form cannot fix a case that never reaches its method.
         if not failed or not all(method in attempt.touched for attempt in failed):
             continue
         cases = [attempt.case for attempt in failed]
         cases += [case for case in fixtures.calls if case not in cases and not case.advice]
-        for form in forms:
-            again = (Attempt(case, session.ask(fixtures, case, {method: form})) for case in cases)
-            if all(any(map(attempt.right, variants)) for attempt in again):
-                yield " + ".join(form.names)
+        for form in candidates.for_one(method, {}, max(failed, key=lambda each: bool(each.failure))):
+            again = (Attempt(case, session.ask(fixtures, case, {method: form.fixture})) for case in cases)
+            if all(
+                any(map(candidates.note(each).right, variants)) for each in again
+            ) and candidates.still_allow({method: form}):
+                yield form.title
 
 
 def _named(answers: StageAnswers, mistake: Alteration, session: Session) -> str | None:

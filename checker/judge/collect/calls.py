@@ -1,6 +1,7 @@
 """Ask the cases that call the learner's code, and find for each method the calling form that suits it best."""
 
-from checker.course.fixtures import Fixtures
+from checker.course.fixtures import CaseFixture, Fixtures
+from checker.judge.collect.forms import Candidates, Choice
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.choice import distance, merit, worth_another_form
 from checker.judge.score.record import Forms
@@ -9,6 +10,9 @@ from checker.run.session import Session
 
 # Once one case has run out of time the stage is failed, and the others' limits are divided by this.
 TIME_DIVISOR = 4
+
+# A form for one method can take a case on to the next method, which the next round looks at.
+MOST_ROUNDS = 8
 
 
 def ask_all(session: Session, fixtures: Fixtures, forms: Forms) -> list[Attempt]:
@@ -21,21 +25,86 @@ def ask_all(session: Session, fixtures: Fixtures, forms: Forms) -> list[Attempt]
 
 def ask_in_best_forms(session: Session, fixtures: Fixtures) -> tuple[list[Attempt], Forms]:
     """One form serves all of a method's cases, so that a wrong method cannot pass by mixing them."""
-    chosen: Forms = {}
-    best = ask_all(session, fixtures, chosen)
-    for method, forms in fixtures.expected.forms.items():
-        probe = worth_another_form(best, method, fixtures)
-        for form in forms:
-            if not probe:
-                break
-            trying = chosen | {method: form}
-            if not _gets_further(Attempt(probe.case, session.ask(fixtures, probe.case, trying)), probe):
-                continue
-            trial = _ask_again(session, fixtures, best, method, trying)
-            if trial and merit(trial, fixtures) > merit(best, fixtures):
-                best, chosen = trial, trying
-                probe = worth_another_form(best, method, fixtures)
-    return best, chosen
+    attempts = ask_all(session, fixtures, {})
+    if not worth_another_form(attempts, None, fixtures):
+        return attempts, {}
+    search = _Search(session, fixtures, attempts)
+    for _ in range(MOST_ROUNDS):
+        if not (search.one_at_a_time() or search.together()):
+            break
+    search.simplify()
+    return search.best, _forms(search.chosen)
+
+
+class _Search:
+    def __init__(self, session: Session, fixtures: Fixtures, attempts: list[Attempt]) -> None:
+        self.session = session
+        self.fixtures = fixtures
+        self.candidates = Candidates(fixtures)
+        self.best = list(map(self.candidates.note, attempts))
+        self.chosen: Choice = {}
+
+    def one_at_a_time(self) -> bool:
+        before = self.chosen
+        for method in list(self.candidates.seen):
+            probe = self._probe(method)
+            forms = self.candidates.for_one(method, self.chosen, probe) if probe else []
+            # No change comes first, in case all that is needed is an array for a table that was returned.
+            for change in [{}, *({method: form} for form in forms)]:
+                if probe and self._try(change, probe):
+                    probe = self._probe(method)
+        return self.chosen is not before
+
+    def together(self) -> bool:
+        probe = self._probe(None)
+        if not probe:
+            return False
+        return any(self._try(change, probe) for change in self.candidates.for_several(self.chosen, probe))
+
+    def _probe(self, method: str | None) -> Attempt | None:
+        return worth_another_form(self.best, method, self.fixtures)
+
+    def _try(self, change: Choice, probe: Attempt) -> bool:
+        trying = self.chosen | change
+        again = probe if trying == self.chosen else self._ask(probe.case, trying)
+        if _gets_further(again, probe) and self._adopt(trying):
+            return True
+        as_arrays = self.candidates.with_tables_as_arrays(trying, again)
+        if as_arrays == trying:
+            return False
+        return _gets_further(self._ask(probe.case, as_arrays), probe) and self._adopt(as_arrays)
+
+    def simplify(self) -> None:
+        """Drop each conversion that is not needed, since the advice says that it is."""
+        for method in list(self.chosen):
+            for conversion in self.chosen[method].conversions:
+                self._adopt(self.chosen | {method: self.chosen[method].without(conversion)}, or_equal=True)
+
+    def _adopt(self, trying: Choice, or_equal: bool = False) -> bool:
+        """Ask again the cases that a change reaches. A form that breaks a right answer is given up at once."""
+        changed = {method for method, form in trying.items() if form != self.chosen.get(method)}
+        trial = []
+        for attempt in self.best:
+            if changed & attempt.touched:
+                was_right = not attempt.case.advice and any(
+                    map(attempt.right, self.fixtures.expected.variants)
+                )
+                attempt = self._ask(attempt.case, trying)
+                if attempt.stopped_by(*RUNAWAY) or (attempt.failure and was_right):
+                    return False
+            trial.append(attempt)
+        new, old = merit(trial, self.fixtures), merit(self.best, self.fixtures)
+        if not self.candidates.still_allow(trying) or new < old or (new == old and not or_equal):
+            return False
+        self.best, self.chosen = trial, trying
+        return True
+
+    def _ask(self, case: CaseFixture, choice: Choice) -> Attempt:
+        return self.candidates.note(Attempt(case, self.session.ask(self.fixtures, case, _forms(choice))))
+
+
+def _forms(choice: Choice) -> Forms:
+    return {method: form.fixture for method, form in choice.items() if form}
 
 
 def _gets_further(again: Attempt, before: Attempt) -> bool:
@@ -46,18 +115,3 @@ def _gets_further(again: Attempt, before: Attempt) -> bool:
     if isinstance(again.answer.value, dict) != isinstance(before.case.expected, dict):
         return False  # a table where an array is wanted tells the learner less than their error does
     return bool(before.failure) or again.answer.value != before.answer.value
-
-
-def _ask_again(
-    session: Session, fixtures: Fixtures, attempts: list[Attempt], method: str, forms: Forms
-) -> list[Attempt] | None:
-    """Ask the cases that reach a method. A form that breaks a right answer is given up at once."""
-    trial = []
-    for attempt in attempts:
-        if method in attempt.touched:
-            was_right = not attempt.case.advice and any(map(attempt.right, fixtures.expected.variants))
-            attempt = Attempt(attempt.case, session.ask(fixtures, attempt.case, forms))
-            if attempt.stopped_by(*RUNAWAY) or (attempt.failure and was_right):
-                return None
-        trial.append(attempt)
-    return trial

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from checker.course.layout import Course
-from checker.course.settings import LOOPS, Limits
+from checker.course.settings import LOOPS, Explanation, Limits
 from checker.judge.explain import names
 from checker.judge.score import printed
 from checker.model.failure import SYNTAX_ERRORS, Failure, Frame
@@ -114,12 +118,21 @@ def _headline(failure: Failure, limits: Limits) -> str:
 
 
 def _explanations(failure: Failure, frame: Frame, course: Course) -> list[str]:
-    for known in course.settings.explanations:
-        code = re.search(known.code, frame.expression[:500])
-        from_library = known.library in (None, failure.library)
-        if code and from_library and re.search(known.error, f"{failure.error}: {failure.text[:500]}"):
+    settings, error = course.settings, f"{failure.error}: {failure.text[:500]}"
+    for known in [
+        *settings.explanations,
+        *(_default_explanations() if settings.default_explanations else []),
+    ]:
+        fits = known.library in (None, failure.library) and re.search(known.error, error)
+        if fits and (code := re.search(known.code, frame.expression[:500])):
             return ["", code.expand(known.say)]
     return []
+
+
+@cache
+def _default_explanations() -> list[Explanation]:
+    text = Path(__file__).with_name("errors.toml").read_bytes()
+    return msgspec.toml.decode(text, type=dict[str, list[Explanation]])["explanations"]
 
 
 def _why_unset(failure: Failure, abandoned: Sequence[Failure]) -> tuple[str, Failure] | None:

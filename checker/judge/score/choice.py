@@ -47,12 +47,11 @@ def distance(answer: Answer) -> tuple[int, int, int]:
     return len(answer.steps), trace.lines_run if trace else 0, trace.last_instruction if trace else 0
 
 
-def worth_another_form(attempts: Sequence[Attempt], method: str, fixtures: Fixtures) -> Attempt | None:
-    """An error that involves this method, or else a wrong value. No form excuses a known mistake."""
+def worth_another_form(attempts: Sequence[Attempt], method: str | None, fixtures: Fixtures) -> Attempt | None:
+    """An error that involves this method or any, or else a wrong value. No form excuses a known mistake."""
     variant = best_variants(attempts, fixtures, fixtures.expected.variants)[0]
-    failed = [
-        each for each in attempts if method in each.touched and not (each.right(variant) or each.case.advice)
-    ]
+    failed = [each for each in attempts if not (each.right(variant) or each.case.advice)]
+    failed = [each for each in failed if (method in each.touched if method else each.touched)]
     if not failed or any(attempt.stopped_by(*RUNAWAY) for attempt in failed):
         return None
     named = diagnose(attempts, fixtures, variant)
