@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 )
 @click.option("--stages", metavar="1-4", help="The stages to grade.  [default: all]")
 @click.option(
+    "--manual", metavar="NAMES", help="The course's [manual] points that count, or none.  [default: all]"
+)
+@click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Submissions at a time.  [default: one a core]"
 )
 @click.option(
@@ -51,6 +54,7 @@ def grade(
     source: Path,
     out: Path,
     stages: str | None,
+    manual: str | None,
     jobs: int | None,
     gradebook: Path | None,
     column: str | None,
@@ -64,9 +68,10 @@ def grade(
     """Grade a class.
 
     SOURCE is a folder or zip of files, notebooks, folders or zips, or a download from Canvas, Moodle,
-    Blackboard or Gradescope. To set a score yourself, add a row to DIR/overrides.csv and run again.
+    Blackboard or Gradescope. To set or adjust a score, add a row to DIR/overrides.csv and run again.
     """
     from checker.grade.output import Output
+    from checker.grade.overrides import manual_points
     from checker.grade.run import GradingRun
     from checker.grade.summary import heading, show_progress, summary
 
@@ -80,6 +85,7 @@ def grade(
     graded = GradingRun(
         course=course,
         stages=chosen,
+        manual=manual_points(course, manual),
         source=source.resolve(),
         output=Output(out.resolve()),
         gradebook=gradebook.resolve() if gradebook else None,

@@ -46,6 +46,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     format: int = FORMAT
     points: Whole = 10
     stage_points: dict[str, Whole] = field(default_factory=dict)
+    manual: dict[str, Whole] = field(default_factory=dict)  # points that a person awards, in overrides.csv
     training: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)
     preload: list[str] = field(default_factory=list)

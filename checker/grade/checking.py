@@ -33,6 +33,7 @@ class Checking:
     def __init__(self, store: Store, source: Source, start: Callable[[], Pool]) -> None:
         self.digests: dict[str, str] = {}  # by entry's key, where the store now has its result
         self.faults: dict[str, str] = {}  # and why, where it has not
+        self.work: dict[str, str] = {}  # by entry's key, a digest of what its files hold
         self.reused = 0
         self._store = store
         self._source = source
@@ -45,6 +46,8 @@ class Checking:
             for entry in self._source.entries:
                 task = self._read(entry)
                 digest = task.digest(conditions) if task else ""
+                if task:
+                    self.work[entry.key] = task.work()
                 if task and (regrade or not self._store.get(digest)):
                     yield (entry.key, digest), task
                     continue

@@ -29,6 +29,8 @@ def fill(book: Gradebook, rows: list[Row], look: Look) -> str:
                 earlier = number(re.sub(r"([.,]\d\d)0$", r"\1", before))
                 if before and not before.startswith("Needs ") and earlier != number(after):
                     look("Had another grade in the gradebook", f"{person.label}: {before} → {after}")
+            case [row] if row.unmarked:
+                look("Lacks manual points, so left as it was in the gradebook", person.label)
             case [_]:
                 look("Not graded, so left as it was in the gradebook", person.label)
             case several:

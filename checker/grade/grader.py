@@ -31,6 +31,11 @@ class Task(Struct):
         files = sorted((name, hashlib.sha256(content).digest()) for name, content in self.files.items())
         return hashlib.sha256(ascii([conditions, self.name, self.failure_text, files]).encode()).hexdigest()
 
+    def work(self) -> str:
+        """Changes only with what the files hold. A download may give the same file another name."""
+        contents = sorted(hashlib.sha256(content).digest() for content in self.files.values())
+        return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
+
 
 class Grader:
     """Threads may share one."""

@@ -61,7 +61,8 @@ class Output:
         if result:
             record: object = result
             stages = [replace(stage, score=row.stages[stage.number]) for stage in result.stages]
-            html = page("graded.html", row=row, result=replace(result, score=row.score, stages=stages))
+            graded = replace(result, score=row.score, max_score=row.max_score, stages=stages)
+            html = page("graded.html", row=row, result=graded)
         else:
             record = {"submission": row.entry.name, "fault": row.fault, "format": 1}
             html = page("not_graded.html", row=row)

@@ -50,15 +50,14 @@ class Overview:
         self.rows.append(row)
         if row.fault:
             self.look(NOT_GRADED, row.note, row)
-        elif row.overrides:
-            self.look("Overridden", row.note, row)
+        self._add_overrides(row)
         if row.entry.replaced:
             self.look("Handed in again", f"Passed over: {', '.join(row.entry.replaced)}", row)
         if row.entry.doubt:
             self.look("Two files of one name", row.entry.doubt, row)
         for stage in self.stages:
             if score := row.stages.get(stage.number):
-                (self.full if score == stage.points else self.partial)[stage.number] += 1
+                (self.full if score >= stage.points else self.partial)[stage.number] += 1
         if not checked:
             return
         result = checked.result
@@ -67,7 +66,7 @@ class Overview:
         failed = [(stage.number, case) for stage in result.stages for case in stage.cases if case.failed]
         first_seen = {case.mistake: stage for stage, case in reversed(failed) if case.mistake}
         self._mistakes.update((stage, slug) for slug, stage in first_seen.items())
-        if row.overrides:
+        if row.fixed.keys() - row.manual.keys() and not row.outdated:
             return  # a person has looked
         if result.obstacle in FAILURE_HEADINGS:
             self.look(FAILURE_HEADINGS[result.obstacle], failed[0][1].message if failed else "", row)
@@ -77,6 +76,18 @@ class Overview:
             (f"Stage {stage}: {case.name}" for stage, case in failed if case.status == "timeout"), None
         ):
             self.look("Ran out of time", slow, row)
+
+    def _add_overrides(self, row: Row) -> None:
+        if row.unmarked:
+            self.look("Manual points are missing", ", ".join(row.unmarked), row)
+        if row.outdated:
+            self.look("The work has changed since its score was set", " ".join(map(str, row.outdated)), row)
+        if others := [
+            each for each in row.overrides if each.part not in row.manual and each not in row.outdated
+        ]:
+            self.look("Overridden", " ".join(map(str, others)), row)
+        if row.score is not None and row.score > row.max_score:
+            self.look("Above the maximum", _shown(row), row)
 
     def look(self, heading: str, text: str, *rows: Row) -> None:
         text = " ".join(text[:1000].split())
@@ -91,7 +102,7 @@ class Overview:
         gone = dict(earlier)
         for row in self.rows:
             before = gone.pop(row.entry.key, None)
-            if before and before.score != row.score:
+            if before and _shown(before) != _shown(row):
                 self.moved.append(Remark([row], f"{_shown(before)} → {_shown(row)}"))
         self.moved += [
             Remark([], f"{grade.name}: {_shown(grade)} → no longer there") for grade in gone.values()

@@ -22,7 +22,7 @@ from checker.grade.overrides import Override, read_overrides
 from checker.grade.overview import Overview
 from checker.grade.rows import Row, grades_csv
 from checker.grade.source import Source, open_source
-from checker.grade.store import Assignment, Grade, Store, open_store
+from checker.grade.store import Assignment, Store, open_store
 from checker.model.errors import Fault
 from checker.render.html import page
 from checker.system.process import cores
@@ -42,6 +42,7 @@ class GradedClass(Struct):
 class GradingRun(Struct, kw_only=True):
     course: Course
     stages: list[int]
+    manual: dict[str, int]
     source: Path
     output: Output
     gradebook: Path | None
@@ -89,10 +90,11 @@ class GradingRun(Struct, kw_only=True):
         overview: Overview,
     ) -> GradedClass:
         output, versions = self.output, conditions(course)
-        now = Assignment(course.settings.title, {stage.number: stage.slug for stage in overview.stages})
+        slugs = {stage.number: stage.slug for stage in overview.stages}
+        now, grades = Assignment(course.settings.title, slugs, self.manual), store.grades()
         earlier = store.assignment() or now
         doubts.require_same_assignment(earlier, now, course, self.replace)
-        overrides, unknown = read_overrides(output.overrides, source.entries, course, now, earlier)
+        overrides, unknown = read_overrides(output.overrides, source.entries, course, now, earlier, grades)
         for name in unknown:
             overview.look(f"In {output.overrides.name}, but not among the submissions", name)
 
@@ -108,14 +110,11 @@ class GradingRun(Struct, kw_only=True):
         with self.show_progress("Checking", len(source.entries)) as advance:
             checking.check(setting, self.regrade, advance)
         with self._writing():
-            self._add_rows(source, store, checking, overrides, overview)
+            self._add_rows(source, store, checking, now, overrides, overview)
             filled = self._write_gradebook(book, overview)
             self._write_pages(source, course, store, overview)
-            output.write(output.grades, grades_csv(overview.rows, self.stages))
-        store.replace_grades(
-            Grade(row.entry.key, row.entry.name, row.report, row.digest, row.score, row.max_score, now)
-            for row in overview.rows
-        )
+            output.write(output.grades, grades_csv(overview.rows, now))
+        store.replace_grades(row.as_grade() for row in overview.rows)
         if self.locate and (groups := checking.unsearched()):
             with self.show_progress("The grades are written. Finding faulty lines", len(groups)) as advance:
                 checking.locate(groups, setting, advance)
@@ -137,19 +136,28 @@ class GradingRun(Struct, kw_only=True):
         source: Source,
         store: Store,
         checking: Checking,
+        assignment: Assignment,
         overrides: dict[str, list[Override]],
         overview: Overview,
     ) -> None:
         earlier = store.grades()
-        max_score = sum(stage.points for stage in overview.stages)
+        max_score = sum(stage.points for stage in overview.stages) + sum(self.manual.values())
         names = report_names(source.entries)
         self.output.remove_reports({grade.report for grade in earlier.values()} - set(names))
         for entry, name in zip(source.entries, names, strict=True):
-            key = entry.key
-            row = Row(entry=entry, report=name, max_score=max_score, overrides=overrides.get(key, []))
+            key, before = entry.key, earlier.get(entry.key)
+            row = Row(
+                entry=entry,
+                report=name,
+                assignment=assignment,
+                max_score=max_score,
+                overrides=overrides.get(key, []),
+                work=checking.work.get(key, before.work if before else ""),
+                before=before,
+            )
             row.digest, row.fault = checking.digests.get(key), checking.faults.get(key, "")
-            if row.fault and key in earlier:
-                row.digest = earlier[key].digest
+            if row.fault and before:
+                row.digest = before.digest
             checked = store.get(row.digest) if row.digest else None
             if not checked or [stage.number for stage in checked.result.stages] != self.stages:
                 checked = row.digest = None

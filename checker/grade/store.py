@@ -45,6 +45,7 @@ class Assignment(Struct):
 
     course: str  # its title; empty if an earlier release did not record it
     stages: dict[int, str]  # slugs by number
+    manual: dict[str, int] = {}  # the points that a person awards, by name
 
     def __str__(self) -> str:
         """Such as "stages 1-4,7", in the form that --stages takes."""
@@ -64,6 +65,8 @@ class Grade(Struct):
     score: float | None
     max_score: int
     assignment: Assignment | None = None
+    work: str = ""  # a digest of the files' contents
+    overrides: dict[str, str] = {}  # each in words, with the `work` that it was written for
 
 
 class Store:
