@@ -12,8 +12,11 @@ from checker.model.errors import UsageError
 
 if TYPE_CHECKING:
     from checker.cli.screens import Screens
+    from checker.course.layout import Stage
+    from checker.learn.learner import Learner
 
 NO_WORKSPACE = "No progress is kept here. To keep it, run `check start`, which overwrites nothing."
+READ_THE_TASK = "read what to do; add --open to read it in a browser"
 
 optional_stage = click.argument("key", metavar="[STAGE]", required=False, shell_complete=complete_stage)
 
@@ -51,7 +54,7 @@ def status(option: CourseOption) -> None:
             [screens.broken([stage])] if broken else screens.failure(stage, "Your last check failed here:")
         )
         commands = {
-            "check task": "read what to do",
+            "check task": READ_THE_TASK,
             "check watch": f"check {learner.label} each time you save it",
             "check stage": "check it once",
             "check hint": "get a hint",
@@ -90,7 +93,7 @@ def start(option: CourseOption, folder: Path) -> None:
     ]
     quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
     commands = {} if workspace.root == Path.cwd() else {f"cd {quoted}": "go there"}
-    commands["check task"] = "read what to do"
+    commands["check task"] = READ_THE_TASK
     commands["check watch"] = f"check {Learner(course, None).label} each time you save it"
     listing = "\n".join([f"Your workspace is {workspace.root}", *files])
     click.echo("\n\n".join([screens.title(), listing, f"Next:\n{screens.commands(commands)}"]))
@@ -108,25 +111,54 @@ def list_stages(option: CourseOption) -> None:
 
 @click.command()
 @optional_stage
+@click.option(
+    "--open", "in_browser", is_flag=True, help="Show it in a browser, with pictures and typeset formulas."
+)
 @click.pass_obj
-def task(option: CourseOption, key: str | None) -> None:
+def task(option: CourseOption, key: str | None, in_browser: bool) -> None:
     """Show a stage's task, with the stubs to add.
 
     STAGE is a number or a slug; by default, the stage you are at.
 
     \b
       check task
+      check task --open
       check task 2 | less
     """
     screens = _screens(option)
     stage = screens.learner.stage(key)
+    if in_browser:
+        _open_task(screens.learner, stage)
+        return
     steps = [f"when it is saved: check stage {stage.number}", f"stuck: check hint {stage.number}"]
     click.echo(f"{screens.task(stage)}\n\n{screens.text.dot.join(steps)}")
+    if (stage.folder / "plots.py").exists():
+        click.echo(f"plots of your answers: check stage {stage.number} --format html --output report.html")
+
+
+def _open_task(learner: "Learner", stage: "Stage") -> None:
+    import tempfile
+    import webbrowser
+
+    from checker.render.html import task_page
+
+    page = task_page(stage)
+    try:
+        # A browser in a snap or a flatpak cannot read the temporary folder, so the workspace is the better place.
+        folder = (
+            learner.workspace.file.parent if learner.workspace else tempfile.mkdtemp(prefix="stagecheck-")
+        )
+        path = Path(folder, f"task-{stage.number}.html")
+        path.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"The page could not be written: {error}") from None
+    opened = webbrowser.open(path.as_uri())
+    click.echo(f"Opened {path}" if opened else f"No browser was found. Open this file in one: {path}")
 
 
 @click.command()
 @optional_stage
-@click.option("--all", "every", is_flag=True, help="Show all the stage's hints at once.")
+@click.option("--all", "every", is_flag=True, help="Show all the hints at once.")
 @click.pass_obj
 def hint(option: CourseOption, key: str | None, every: bool) -> None:
     """Show your last failure, and one more hint each time.
@@ -150,11 +182,12 @@ def hint(option: CourseOption, key: str | None, every: bool) -> None:
 @click.argument("key", metavar="STAGE", shell_complete=complete_stage)
 @click.pass_obj
 def solution(option: CourseOption, key: str) -> None:
-    """Show a stage's part of the reference, once you have passed it.
+    """Show a solution to a stage, once you have passed it.
 
     \b
       check solution 1
     """
+    from checker.course.settings import read_text
     from checker.learn.solution import excerpts
 
     screens = _screens(option)
@@ -170,11 +203,14 @@ def solution(option: CourseOption, key: str) -> None:
             f"The reference opens once you have passed stage {stage.number}.\nIf you are stuck, try: "
             f"check hint {stage.number}" + ("" if learner.workspace else f"\n{NO_WORKSPACE}")
         )
-    parts = [
-        screens.heading(stage),
-        "One way to write it, cut from the finished course. It may mention later stages.",
-    ]
-    for file, code in excerpts(learner.course, stage).items():
+    if stage.step.exists():
+        lead = "One way to write it. Only what this stage adds or changes is shown."
+        files = {learner.course.settings.reference: read_text(stage.step).strip()}
+    else:
+        lead = "One way to write it, cut from the finished course. It may mention later stages."
+        files = excerpts(learner.course, stage)
+    parts = [screens.heading(stage), lead]
+    for file, code in files.items():
         parts.append(f"{screens.text.style(f'# {file}', dim=True)}\n{code}")
     click.echo("\n\n".join(parts))
 

@@ -45,14 +45,18 @@ class Screens:
         return "\n".join(lines)
 
     def task(self, stage: Stage) -> str:
-        return f"{self.heading(stage)}\n\n{self._markdown(stage.task)}"
+        heading = self.heading(stage)
+        if "![" in stage.task:
+            page = f"To read this in a browser, with its pictures: check task {stage.number} --open"
+            heading += f"\n{self.text.style(page, dim=True)}"
+        return f"{heading}\n\n{self._markdown(stage.task)}"
 
     def next_hint(self, stage: Stage, every: bool = False) -> str:
         """The last failure, and then the hints so far with one more."""
         with self.learner.changing() as progress:
             progress.take_hint(stage, every)
         saved, hints = progress.of(stage), stage.hints
-        count = len(hints) + bool(saved.edit)
+        count = len(saved.hint_order(stage)) + bool(saved.edit)
         parts = [self.heading(stage), *self.failure(stage, "Start from what failed in your last check:")]
         parts += [
             self._markdown(f"**Hint {number} of {count}**\n\n{hints[index]}").replace("\n\n", "\n", 1)

@@ -1,8 +1,11 @@
 """Carry out `check watch`: a round of checks for each save, and a thread that answers keys."""
 
 import contextlib
+import math
+import shutil
 import sys
 import threading
+from itertools import accumulate
 from pathlib import Path
 
 import click
@@ -18,12 +21,13 @@ from checker.learn.learner import Learner
 from checker.learn.saves import Saves
 from checker.model.errors import Cancelled, CheckError
 from checker.model.result import CaseResult, Result
-from checker.render.text import harmless
+from checker.render.text import counted, harmless
 from checker.run.launcher import Launcher
 from checker.submission.model import Submission
 from checker.system.keyboard import next_key, single_keys
 
 KEYS = {"h": "hint", "t": "task", "l": "list", "q": "quit"}
+PAGER_KEYS = {"space": "next page", "q": "close"}
 ERASE_LINE = "\r\x1b[K"
 
 
@@ -34,8 +38,28 @@ class Screen:
         self.text = console_text()
         self.redraws = sys.stdout.isatty() and not is_dumb()
         self.lock = threading.RLock()
-        self.keys = "  ".join(f"{self.text.style(key, bold=True)} {does}" for key, does in KEYS.items())
         self.doing = ""
+        self.unread: list[str] = []  # the rest of a text that is being paged
+
+    @property
+    def keys(self) -> str:
+        keys = PAGER_KEYS if self.unread else KEYS
+        return "  ".join(f"{self.text.style(key, bold=True)} {does}" for key, does in keys.items())
+
+    def page(self, lines: list[str]) -> None:
+        """Say as many lines as fit the window, and keep the rest."""
+        with self.lock:
+            columns, rows = shutil.get_terminal_size()
+            # One row is the status line, and one keeps the end of the page before in sight.
+            heights = accumulate(math.ceil(len(click.unstyle(line)) / columns) or 1 for line in lines)
+            fitting = max(1, sum(height <= rows - 2 for height in heights)) if self.redraws else len(lines)
+            self.unread = lines[fitting:]
+            self.say("\n".join(lines[:fitting]))
+
+    def close_pager(self) -> None:
+        with self.lock:
+            self.unread = []
+            self.status(self.doing)
 
     def say(self, text: str) -> None:
         with self.lock:
@@ -47,6 +71,7 @@ class Screen:
         with self.lock:
             self.doing = doing
             if self.redraws:
+                doing = f"{counted(len(self.unread), 'line')} left" if self.unread else doing
                 # A line that wraps could not be erased.
                 room = self.text.width - len(click.unstyle(self.keys) + self.text.dot) - 1
                 self._write(
@@ -56,6 +81,7 @@ class Screen:
     def clear(self) -> None:
         with self.lock:
             self.text = console_text()  # the window may have been resized
+            self.unread = []
             if self.redraws:
                 click.clear()
             else:
@@ -143,15 +169,29 @@ class Watch:
 
     def _answer_keys(self) -> None:
         with contextlib.suppress(BrokenPipeError):
-            while (key := next_key()) not in ("", "q"):
+            while key := next_key():
+                if key == "q" and not self.screen.unread:
+                    self.saves.stop()
+                    return
                 with self.screen.lock:
                     try:
-                        if shown := self._screen_for(key):
-                            self.screen.say(f"{'-' * self.screen.text.width}\n{shown}\n")
+                        self._answer(key)
                     except CheckError as error:
                         self.screen.say(f"{harmless(str(error))}\n")
-            if key:
-                self.saves.stop()
+
+    def _answer(self, key: str) -> None:
+        screen = self.screen
+        if key.isspace() and screen.unread:
+            screen.page(screen.unread)
+        elif key in KEYS:
+            screen.close_pager()
+            if shown := self._screen_for(key):
+                text = f"{'-' * screen.text.width}\n{shown}\n"
+                # The newest hint is the last, so only a task is read from its top.
+                if KEYS[key] == "task":
+                    screen.page(text.split("\n"))
+                else:
+                    screen.say(text)
 
     def _screen_for(self, key: str) -> str | None:
         screens = Screens(self.learner)

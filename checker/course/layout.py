@@ -4,6 +4,7 @@ import glob
 import hashlib
 import re
 import sys
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ SETTINGS = Path("stages", "course.toml")
 FOLDERS = ("stages", "solution", "fixtures")
 STAGE_FOLDER = re.compile(r"(\d+)-([a-z0-9][a-z0-9-]*)")
 STUBS = re.compile(r"^```python stubs\n(.*?)^```", re.MULTILINE | re.DOTALL)
+HINT_TOPIC = re.compile(r"^## About:(.*)", re.MULTILINE)
 
 # These quote the reference or its answers, so only `author` commands may load them.
 AUTHOR_ONLY = ("mistakes.py", "evidence.py")
@@ -46,6 +48,7 @@ class Stage:
         self.number = int(number)
         self.folder = course.root / "stages" / name
         self.fixtures = course.root / "fixtures" / name
+        self.step = course.solution / "steps" / f"{name}.py"  # this stage's short solution, if it has one
         self.points = course.settings.stage_points.get(self.slug, course.settings.points)
         forbid = course.settings.forbid
         self.bans = list(dict.fromkeys([*forbid.get(EVERY_STAGE, []), *forbid.get(self.slug, [])]))
@@ -76,10 +79,21 @@ class Stage:
 
     @property
     def hints(self) -> list[str]:
-        """The items of the numbered list in `hints.md`, gentlest first."""
+        """The items of the numbered lists in `hints.md`, gentlest first."""
+        return [text for _, text in self._hints()]
+
+    @property
+    def hint_topics(self) -> list[list[str]]:
+        """For each hint, the phrases in the `## About:` heading above it. They are parts of cases' names."""
+        return [phrases for phrases, _ in self._hints()]
+
+    def _hints(self) -> Iterator[tuple[list[str], str]]:
         path = self.folder / "hints.md"
-        items = re.split(r"^\d+\. +", read_text(path), flags=re.MULTILINE)[1:] if path.exists() else []
-        return [re.sub(r"\n {1,3}", "\n", item.strip()) for item in items]
+        parts = ["", *HINT_TOPIC.split(read_text(path) if path.exists() else "")]
+        for heading, items in zip(parts[::2], parts[1::2], strict=True):
+            phrases = [phrase.strip() for phrase in heading.split(",") if phrase.strip()]
+            for item in re.split(r"^\d+\. +", items, flags=re.MULTILINE)[1:]:
+                yield phrases, re.sub(r"\n {1,3}", "\n", item.strip())
 
 
 class Course:

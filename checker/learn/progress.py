@@ -26,8 +26,11 @@ class StageProgress(Struct, omit_defaults=True):
     def done(self) -> bool:
         return self.passed and not self.broken
 
+    def hint_order(self, stage: Stage) -> list[int]:
+        return hint_order(stage, self.failure.name if self.failure else "")
+
     def has_more_hints(self, stage: Stage) -> bool:
-        return len(self.hints) < len(stage.hints) or (bool(self.edit) and not self.edit_shown)
+        return len(self.hints) < len(self.hint_order(stage)) or (bool(self.edit) and not self.edit_shown)
 
 
 class Progress(Struct):
@@ -73,8 +76,8 @@ class Progress(Struct):
 
     def take_hint(self, stage: Stage, every: bool) -> None:
         saved = self._keep(stage)
-        order = hint_order(stage, saved.failure.name if saved.failure else "")
-        given = [index for index in saved.hints if index in order]  # the course may have lost some
+        order = saved.hint_order(stage)
+        given = [index for index in saved.hints if index in order]  # the failure may have changed
         saved.edit_shown = bool(saved.edit) and (every or len(given) == len(order))
         saved.hints = given + [index for index in order if index not in given][: None if every else 1]
 

@@ -28,9 +28,9 @@ NOT_ALL_DRAWN = "Some of your answers are not drawn: they are missing, of anothe
 def lesson_page(result: Result, reports: list[Report], pngs: list[bytes]) -> str:
     """`pngs` are the figures that the learner's code drew."""
     verdicts = {report.result.number: report.verdict for report in reports}
-    tasks = {number: verdict.fixtures.stage.task for number, verdict in verdicts.items()}
+    stages = [verdict.fixtures.stage for verdict in verdicts.values()]
     drawn = {number: plots(verdict.fixtures.stage, verdict) for number, verdict in verdicts.items()}
-    return render(result, tasks, drawn, [Picture(png, "") for png in dict.fromkeys(pngs)])
+    return render(result, stages, drawn, [Picture(png, "") for png in dict.fromkeys(pngs)])
 
 
 def plots(stage: Stage, verdict: Verdict | None = None) -> list[Picture]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from checker.course.layout import Stage
 from checker.model.result import Result
 from checker.render.markdown import as_html
 
@@ -28,13 +29,17 @@ class Picture(NamedTuple):
 
 def render(
     result: Result,
-    tasks: Mapping[int, str] | None = None,
+    stages: Sequence[Stage] = (),
     plots: Mapping[int, Sequence[Picture]] | None = None,
     figures: Sequence[Picture] = (),
 ) -> str:
-    """The learner's page. `tasks`, in Markdown, and `plots` are by stage number; `figures` are their own."""
-    typeset = {number: as_html(task) for number, task in (tasks or {}).items()}
+    """The learner's page. It has the tasks of `stages`. `plots` are by stage number; `figures` are their own."""
+    typeset = {stage.number: as_html(stage.task, stage.folder) for stage in stages}
     return page("lesson.html", result=result, tasks=typeset, plots=plots or {}, figures=figures)
+
+
+def task_page(stage: Stage) -> str:
+    return page("task.html", stage=stage, task=as_html(stage.task, stage.folder))
 
 
 def page(template: str, **values: object) -> str:

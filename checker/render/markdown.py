@@ -3,9 +3,13 @@
 Code is printed with no margin and no padding, so that stubs can be copied from the screen as they are.
 """
 
+import base64
+import mimetypes
 import re
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import click
 from markdown_it import MarkdownIt
@@ -38,16 +42,42 @@ def _untitled(source: str) -> str:
     return re.sub(r"\A\s*# .*", "", source)
 
 
-def as_html(source: str) -> str:
-    """Formulas become MathML, which a browser typesets with no script and no font to fetch."""
+def pictures(source: str) -> list[str]:
+    """The addresses of the pictures that a text shows."""
+    nodes = Node(_parser(source).parse(source)).walk()
+    return [unquote(str(node.attrs["src"])) for node in nodes if node.type == "image"]
+
+
+def picture_file(folder: Path, address: str) -> Path | None:
+    """Only a file in the stage's folder reaches the learners' copy."""
+    path = folder / address
+    return (
+        path if path.is_relative_to(folder) and ".." not in Path(address).parts and path.is_file() else None
+    )
+
+
+def as_html(source: str, folder: Path) -> str:
+    """Nothing is left to fetch: formulas become MathML, and the pictures in `folder` are embedded."""
     from latex2mathml.converter import convert
+    from markupsafe import escape
+
+    def image(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
+        token = tokens[index]
+        if path := picture_file(folder, unquote(token.attrs["src"])):
+            content = base64.b64encode(path.read_bytes()).decode()
+            token.attrs["src"] = f"data:{mimetypes.guess_type(path)[0]};base64,{content}"
+        caption = token.attrs.pop("title", "")
+        shown: str = renderer.image(tokens, index, options, env)
+        return f'{shown}<span class="caption soft">{escape(caption)}</span>' if caption else shown
 
     def mathml(latex: str, options: dict[str, Any]) -> str:
         typeset = convert(latex, display="block" if options["display_mode"] else "inline")
         # Or y ln p would run together.
         return re.sub(r"<mi>([a-z]{2,})</mi>", r'<mo lspace="0.17em" rspace="0.17em">\1</mo>', typeset)
 
-    return str(_parser(source, renderer=mathml).render(_untitled(source)))
+    parser = _parser(source, renderer=mathml)
+    parser.add_render_rule("image", image)
+    return str(parser.render(_untitled(source)))
 
 
 class Terminal:
@@ -116,6 +146,8 @@ class Terminal:
             case "math_inline" | "math_inline_double":
                 return self._unbroken(self._formula(node.content))
         inside = "".join(map(self._inline, node.children))
+        if node.type == "image":
+            return f"[Picture: {inside}]"
         inside = click.style(inside, **STYLES[node.type]) if node.type in STYLES else inside
         address = str(node.attrs["href"]) if node.type == "link" else ""
         return inside if address in inside else f"{inside} ({address})"

@@ -52,6 +52,7 @@ def _verify_answers(answers: StageAnswers, section: Section) -> None:
         mistakes.verify_mistakes(answers, section)
         fixtures.verify_fresh(answers, section)
         task.verify_quoted_answers(answers, section)
+        task.verify_hint_topics(answers, section)
 
 
 def _verify_by_import(root: Path, name: str) -> Section:
@@ -60,6 +61,7 @@ def _verify_by_import(root: Path, name: str) -> Section:
         evidence.verify_evidence,
         task.verify_examples,
         task.verify_stubs,
+        task.verify_pictures,
     ]
     for part in parts:
         with section.collecting(), among_data(course):

@@ -1,4 +1,4 @@
-"""The right solutions in solution/others/ pass with room to spare, on any seed, and the starter fails."""
+"""The solutions in solution/others/ pass with room to spare, on any seed. The steps pass, and the starter fails."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from checker.author.answers import StageAnswers
 from checker.author.runner import AuthorRunner
 from checker.author.verify.mistakes import MARGIN
 from checker.author.verify.section import Section
+from checker.author.verify.steps import script_after
 from checker.course.layout import DATA, Course, Stage
 from checker.judge.check import Report, check
 from checker.judge.score.compare import closeness
@@ -18,11 +19,14 @@ from checker.run.session import Session
 from checker.submission.find import read_submission
 from checker.submission.mentions import Mentions, is_code
 from checker.submission.model import Submission
+from checker.submission.script import with_script
 
 
 def verify_solutions(runner: AuthorRunner, answered: list[StageAnswers]) -> Section:
     section, others = Section("Solutions"), _others(runner.course)
     jobs = [runner.threads.submit(_right, runner, answered, path) for path in others]
+    stepped = [each for each in answered if each.stage.step.exists()]
+    jobs += [runner.threads.submit(_step, runner, each) for each in stepped]
     for job in [*jobs, runner.threads.submit(_starter, runner, answered)]:
         with section.collecting():
             section.faults += job.result()
@@ -31,6 +35,13 @@ def verify_solutions(runner: AuthorRunner, answered: list[StageAnswers]) -> Sect
         solution = read_submission(path, runner.course)
         if untried := [str(each.stage.number) for each in answered if not _attempts(solution, each.stage)]:
             section.covered.append(f"{path.name} leaves out stage {' and '.join(untried)}")
+    section.count(len(stepped), "short solution")
+    steps = [stage.step for stage in runner.course.stages]
+    section.faults += [
+        f"{path} is named after no stage. Give it the name of its stage's folder."
+        for path in sorted(runner.course.solution.glob("steps/*.py"))
+        if path not in steps
+    ]
     section.covered.append("the starter")
     section.notes += _own_data(runner.course)
     return section
@@ -119,6 +130,21 @@ def _right(
                 "tolerance. Loosen `within` or `digits`, or ask something steadier."
             )
     return faults
+
+
+def _step(runner: AuthorRunner, answers: StageAnswers) -> list[str]:
+    stage, script = answers.stage, runner.course.settings.reference
+    if runner.course.settings.modules:
+        return [f"{stage.step}: steps add up to one script, and this course has `modules`. Remove it."]
+    submission = with_script(script, script, {script: script_after(stage).encode()})
+    [(_, result)] = _check(runner, [answers], submission)
+    if case := next((case for case in result.cases if case.failed), None):
+        why = [f"    {line}" for line in case.message.splitlines() if line]
+        lead = f"{stage.step}, added to the steps before it, fails '{case.name}'."
+        return [
+            "\n".join([lead, *why, "Fix the step. Any line numbers above are those of the joined steps."])
+        ]
+    return []
 
 
 def _margins(answers: StageAnswers, verdict: Verdict) -> Iterator[tuple[float, str]]:

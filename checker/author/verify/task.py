@@ -17,6 +17,7 @@ from checker.judge.score.compare import ABSOLUTE_DRIFT
 from checker.judge.score.lines import lines_of
 from checker.model.containers import untagged
 from checker.model.errors import Fault
+from checker.render.markdown import picture_file, pictures
 from checker.submission.syntax import tree_of
 
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
@@ -34,6 +35,29 @@ def verify_hints(stage: Stage, section: Section) -> None:
             f"{stage.folder / 'hints.md'}: a hint is missing. Write a numbered list, the gentlest hint first."
         )
     section.count(len(stage.hints), "hint")
+
+
+def verify_hint_topics(answers: StageAnswers, section: Section) -> None:
+    stage = answers.stage
+    names = [case.name for part in answers.fixtures for case in part.expected.cases]
+    for phrase in dict.fromkeys(phrase for phrases in stage.hint_topics for phrase in phrases):
+        if not any(phrase in name for name in names):
+            section.faults.append(
+                f"{stage.folder / 'hints.md'}: no case has '{phrase}' in its name. "
+                "After 'About:', write parts of the cases' names, with commas between them."
+            )
+
+
+def verify_pictures(course: Course, stage: Stage, section: Section) -> None:
+    shown = pictures(stage.task)
+    for address in shown:
+        if not picture_file(stage.folder, address):
+            line = stage.task[: max(0, stage.task.find(address))].count("\n") + 1
+            section.faults.append(
+                f"{_at(stage, line)}: the picture {address} is not in the stage's folder. "
+                "Put it there: a page fetches nothing."
+            )
+    section.count(len(shown), "picture")
 
 
 def verify_quoted_answers(answers: StageAnswers, section: Section) -> None:
