@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from checker.course.fixtures import fixtures_of
 from checker.course.layout import load_course, shipped_course
 from checker.learn.hints import hint_order
 from checker.learn.solution import excerpts
@@ -53,7 +54,7 @@ def test_every_task_and_hint_fits_a_console(stage, encoding):
 
 @every_stage
 def test_every_formula_is_typeset(stage):
-    assert not re.search(r"\$|\\[a-z]", as_html(stage.task))
+    assert not re.search(r"\$|\\[a-z]", as_html(stage.task, stage.folder))
 
 
 @given(st.text("ab1 \n$*`|-#>[]()\\{}_^", max_size=60))
@@ -72,12 +73,109 @@ def test_a_wide_table_wraps_within_its_columns():
 
 
 @pytest.mark.parametrize(
-    ("failed", "first"),
-    [("", "from the top"), ("predict_proba on rows", "np.dot"), ("the program prints", "standardizes")],
+    ("number", "failed", "first"),
+    [
+        (1, "", "arguments of `__init__`"),
+        (1, "predict_proba on rows", "Which number goes with which feature"),
+        (2, "fit_mse with fit_intercept=False", "With no bias"),
+        (2, "predict with fit_intercept=False", "already gives a row's probability"),
+        (2, "the program prints the weights and the accuracy", "or only the accuracy"),
+        (10, "lbfgs raises ValueError with an L1 part", "Which penalties have an L1 part"),
+    ],
 )
-def test_hints_start_from_the_failure(failed, first):
-    stage = COURSE.stage("sigmoid")
+def test_hints_start_from_the_failure(number, failed, first):
+    stage = COURSE.stage(number)
     assert first in stage.hints[hint_order(stage, failed)[0]]
+
+
+@every_stage
+def test_every_case_has_hints_that_begin_with_a_question_and_end_with_code(stage):
+    for case in fixtures_of(stage).expected.cases:
+        order = hint_order(stage, case.name)
+        assert any(phrase in case.name for phrase in stage.hint_topics[order[0]]), case.name
+        assert "?" in stage.hints[order[0]]
+        assert "`" in stage.hints[order[-1]]
+
+
+def test_hints_about_an_earlier_failure_make_way(desk):
+    (desk.course / "stages/02-root/hints.md").write_text(
+        "1. Any.\n\n## About: root\n\n1. Roots?\n\n## About: large root, huge\n\n1. Large?\n"
+    )
+    desk.save(desk.second.replace("x ** 0.5", "min(x ** 0.5, 9)"))
+    desk.check("stage", 2, "--no-locate")
+    assert re.findall(r"Hint . of 3\n(.*)", desk.check("hint", 2, "--all").stdout) == [
+        "Large?",
+        "Roots?",
+        "Any.",
+    ]
+    desk.save(desk.first)
+    desk.check("stage", 2, "--no-locate")
+    said = desk.check("hint", 2).stdout
+    assert re.findall(r"Hint . of 2\n(.*)", said) == ["Roots?", "Any."]
+    assert "one more" not in said
+
+
+def test_without_headings_a_hint_is_about_the_function_that_it_names(desk):
+    (desk.course / "stages/01-double/hints.md").write_text("1. The program.\n2. Think.\n3. `double`.\n")
+    assert hint_order(load_course(desk.course).stage(1), "double") == [1, 2, 0]
+
+
+@every_stage
+def test_a_stage_has_a_small_picture_and_a_solution_that_gives_no_later_stage_away(stage):
+    assert 'src="data:image/png' in as_html(stage.task, stage.folder)
+    assert (stage.folder / "picture.png").stat().st_size < 40_000
+
+    def names(stages):
+        return {name for each in stages for name in re.findall(r"(?:def |class |, +)(\w+)", each.stubs)}
+
+    later = names(COURSE.stages[stage.number :]) - names(COURSE.stages[: stage.number])
+    used = {
+        node.attr for node in ast.walk(ast.parse(stage.step.read_text())) if isinstance(node, ast.Attribute)
+    }
+    assert not used & later
+
+
+def test_steps_are_shown_and_verified(desk):
+    steps = desk.course / "solution/steps"
+    steps.mkdir()
+    (steps / "01-double.py").write_text(desk.first + "\nprint([1.0, 1.0, 1.0])\n")
+    (steps / "02-root.py").write_text("class Sums:\n    def root(self, x):\n        return self.double(x)\n")
+    (steps / "03-print.py").write_text("print([Sums().double(x) for x in (1.5, 2.5, 3.5)])\n")
+    (steps / "04-gone.py").write_text("")
+    (desk.course / "stages/01-double/hints.md").write_text("## About: double, triple\n1. Think.\n")
+    (desk.course / "stages/03-print/task.md").write_text("# Printing\n\n![a picture](lost.png)\n")
+    said = " ".join(desk.check("author", "verify", cwd=desk.course).stdout.split())
+    for fault in (
+        "02-root.py, added to the steps before it, fails 'root'",
+        "04-gone.py is named after no stage",
+        "no case has 'triple'",
+        "task.md:3: the picture lost.png is not in",
+    ):
+        assert fault in said
+    assert said.count("added to the steps") == said.count("no case has") == 1
+    desk.save(desk.whole)
+    desk.check("stage", 3)
+    assert desk.check("solution", 3).stdout.endswith("# sums.py\n" + (steps / "03-print.py").read_text())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the browser is a shell command")
+def test_a_task_opens_as_a_page_in_the_learners_copy(desk, tmp_path):
+    folder = desk.course / "stages/01-double"
+    shutil.copy(COURSE.stage(1).folder / "picture.png", folder)
+    with (folder / "task.md").open("a") as task:
+        task.write('\n![a curve](picture.png "Up & <down>")\n\n![not ours](../../solution/sums.py)\n')
+    assert desk.check("author", "export", "student", tmp_path / "copy", cwd=desk.course).returncode == 0
+    desk.check("--course", tmp_path / "copy", "start")
+    said = desk.check("task").stdout
+    assert "check task 1 --open" in said
+    assert "[Picture: a curve]" in said
+    opened = desk.check("task", "--open", env={"BROWSER": "echo browser got %s"}).stdout
+    path = desk.root / ".stagecheck/task-1.html"
+    assert f"browser got {path.as_uri()}" in opened
+    page = path.read_text(encoding="utf-8")
+    assert page.count("data:image/png") == page.count(";base64,") == 1
+    assert "Up &amp; &lt;down&gt;" in page
+    assert "<math" in page
 
 
 @every_stage
@@ -100,7 +198,7 @@ def test_a_solution_has_its_helpers_and_no_other_stage(desk, snapshot):
 def test_a_console_without_unicode(check, command):
     said = check(*command.split(), env={"PYTHONIOENCODING": "ascii"}).stdout
     assert said.isascii()
-    assert "?" not in said
+    assert not re.search(r"(?<![\w)])\?", said)  # which would stand for a lost symbol
     assert "\x1b" not in said
 
 

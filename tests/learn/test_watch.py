@@ -71,6 +71,26 @@ def test_through_a_course(desk, watch):
     assert desk.marks() == "✓✓✓"
 
 
+def test_a_long_task_is_paged(desk, watch):
+    with (desk.course / "stages/01-double/task.md").open("a") as task:
+        task.write("".join(f"- item {number}.\n" for number in range(1, 51)))
+    terminal = watch()
+    sees(terminal, "to check stage 1")
+    terminal.send("t")
+    assert "item 20." not in sees(terminal, "Return 2x", "space next page", "lines left")
+    terminal.send(" ")
+    assert "item 50." not in sees(terminal, "item 20.", "lines left")
+    terminal.send(" ")
+    sees(terminal, "item 50.", "q quit")
+    terminal.send("tq")
+    sees(terminal, "q close", "q quit")
+    terminal.send("t")
+    sees(terminal, "lines left")
+    desk.save(desk.first)
+    assert "lines left" not in sees(terminal, "Passed", "to check stage 2")
+    assert quit_with(terminal, "q") == 0
+
+
 def test_a_broken_program_of_another_stage_is_noticed(desk, watch):
     desk.save(desk.whole)
     desk.check("stage", 3)
