@@ -19,8 +19,11 @@ def split_and_scaled(load: Any = load_breast_cancer) -> tuple[Any, Any, Any, Any
 
 
 def library_model(l1_ratio: float = 0.0, **settings: Any) -> Any:
-    """Before version 1.8, scikit-learn also wants the penalty by name."""
-    if LogisticRegression().get_params().get("penalty") != "l2":
+    """Before version 1.8, scikit-learn also wants the penalty by name. From 1.10, it wants 1 / C as alpha."""
+    defaults = LogisticRegression().get_params()
+    if "alpha" in defaults and "C" in settings:
+        settings["alpha"] = 1 / settings.pop("C")
+    if defaults.get("penalty") != "l2":
         return LogisticRegression(l1_ratio=l1_ratio, **settings)
     if l1_ratio in (0, 1):
         return LogisticRegression(penalty="l1" if l1_ratio else "l2", **settings)

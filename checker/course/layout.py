@@ -165,8 +165,8 @@ class Course:
         return {name: (self.starter / name).read_bytes() for name in names_under(self.starter)}
 
     def reference_files(self) -> list[str]:
-        """The paths in solution/, but for the other solutions. A learners' copy has none."""
-        return [name for name in names_under(self.solution) if not name.startswith("others/")]
+        """The paths in solution/, but for the other solutions and the steps. A learners' copy has none."""
+        return [name for name in names_under(self.solution) if not name.startswith(("others/", "steps/"))]
 
     def reference_modules(self) -> dict[str, str]:
         return {

@@ -22,7 +22,7 @@ def formula_text(latex: str) -> str:
     latex = re.sub(r"(?<!\\)[_^]", lambda mark: r"\lowered " if mark[0] == "_" else r"\raised ", latex)
     text = converter.latex_to_text(latex, latex_context=parsing)
     text = re.sub(r"([‖|]) ?(\S+?) ?\1", r"\1\2\1", " ".join(text.split()))
-    return _fractions_closed(re.sub(r"(?<=[(\[]) | (?=[)\],])", "", text))
+    return _fractions_closed(re.sub(r"(?<=[(\[∂]) | (?=[)\],])", "", text))
 
 
 def _fractions_closed(text: str) -> str:

@@ -52,7 +52,7 @@ class _InFit(Edit):
 
 
 class SlopeFirst(_InFit):
-    """coef_ has the slope first, as np.polyfit gives it. It should be [b0, b1], with the intercept first."""
+    """coef_ has the slope first, as np.polyfit gives it. It should be [b0, b1], with the bias first."""
 
     look_for = r"polyfit|coef_ *="
     old, new = "[b0, b1]", "[b1, b0]"
@@ -73,7 +73,7 @@ class LineThroughProbabilities(_InFit):
 
 
 class InterceptSign(_InFit):
-    """The intercept adds b1 times the mean of x. It is the mean of z minus that."""
+    """The bias b0 adds b1 times the mean of x. It is the mean of z minus that."""
 
     look_for = r"b_?0 *=|intercept *="
     old, new = "z.mean() - b1", "z.mean() + b1"

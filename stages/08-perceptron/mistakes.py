@@ -10,14 +10,14 @@ class _InFit(Edit):
 
 
 class SigmoidForTheStep(_InFit):
-    """The update uses the sigmoid's probability. The perceptron's guess is just 1 where t >= 0, and else 0."""
+    """The update uses the sigmoid's probability. The perceptron's prediction is just 1 where t >= 0, and else 0."""
 
     look_for = "sigmoid|predict_proba"
     old, new = GUESS, "self.sigmoid(row @ coef)"
 
 
 class StrictStep(_InFit):
-    """At t = 0, as on the very first row, the guess is 0. It should be 1: compare with >=."""
+    """At t = 0, as on the very first row, the prediction is 0. It should be 1: compare with >=."""
 
     look_for = r"(>|<=) *0(\.0?)?(?![.\d])|heaviside|sign\("
     old, new = ">= 0", "> 0"
@@ -31,20 +31,20 @@ class StepAtOneHalf(_InFit):
 
 
 class MovesOnRightRows(_InFit):
-    """The weights move on every row. They should move only when the guess is wrong: y - guess is 0 otherwise."""
+    """The weights move on every row. They should move only when the prediction is wrong."""
 
     old = "if guess != label:", UPDATE, "updated = True"
     new = "if True:", "coef = coef + self.l_rate * (2 * label - 1) * row", "updated |= guess != label"
 
 
 class WrongDirection(_InFit):
-    """The update goes the wrong way. With (y - guess), it is added to the weights."""
+    """The update goes the wrong way. With (y - prediction), it is added to the weights."""
 
     old, new = "(label - guess)", "(guess - label)"
 
 
 class StepDoubled(_InFit):
-    """Each update is twice too large, as with labels of -1 and 1. Keep y and the guess at 0 or 1."""
+    """Each update is twice too large, as with labels of -1 and 1. Keep y and the prediction at 0 or 1."""
 
     old, new = "(label - guess)", "2 * (label - guess)"
 
@@ -63,7 +63,7 @@ class DividedByN(_InFit):
 
 
 class OneUpdateAnEpoch(_InFit):
-    """All the guesses of an epoch use the same weights. Update after each row, so that the next one uses the
+    """All the predictions of an epoch use the same weights. Update after each row, so that the next one uses the
     new weights."""
 
     old, new = ("updated = False", "row @ coef"), ("updated, start = False, coef", "row @ start")

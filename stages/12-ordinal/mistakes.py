@@ -17,14 +17,14 @@ class _InProbabilities(Edit):
 
 
 class ScoreAdded(_InProbabilities):
-    """The score is added to the thresholds, which flips the sign of every weight. It is sigmoid(θ - s)."""
+    """The score is added to the thresholds, which flips the sign of every weight. It is sigmoid(θ - t)."""
 
     look_for = r"(thresh|theta)\w*.*\+|\+.*(thresh|theta)"
     old, new = "thresholds - (", "thresholds + ("
 
 
 class DifferenceReversed(_InProbabilities):
-    """The sigmoid is applied to s - θ, which is the probability of being above a level. Apply it to θ - s."""
+    """The sigmoid is applied to t - θ, which is the probability of being above a level. Apply it to θ - t."""
 
     look_for = r"- *(thresh|theta)|exp\("
     old, new = "np.exp(-(", "np.exp(("
@@ -73,7 +73,7 @@ class StoppedEarly(_InFit):
 
 class ThresholdsStartedTogether(_InFit):
     """The thresholds are all 0, as when the search starts them there. The levels between them then have
-    probability 0, the cost is infinite, and the search cannot move. Start them apart, such as at 0, 1, 2."""
+    probability 0, the loss is infinite, and the search cannot move. Start them apart, such as at 0, 1, 2."""
 
     shown_by = "fit_three"
     look_for = r"zeros\(|minimize\("
@@ -82,14 +82,14 @@ class ThresholdsStartedTogether(_InFit):
 
 class GapsKeptAsThresholds(_InFit):
     """thresholds_ holds the numbers that were searched over: the first threshold, and the logarithms of the
-    gaps. Turn them into thresholds, as your cost does."""
+    gaps. Turn them into thresholds, as your loss does."""
 
     look_for = "thresholds_"
     old, new = KEEP, "self.thresholds_, self.coef_ = best[:cuts], best[cuts:]"
 
 
 class WeightsNegated(_InFit):
-    """The weights have the wrong sign. fit should use the same formula as class_probabilities: sigmoid(θ - s)."""
+    """The weights have the wrong sign. fit should use the same formula as class_probabilities: sigmoid(θ - t)."""
 
     look_for = r"(thresh|theta)\w*.*\+|coef_ *="
     old, new = KEEP, f"{KEEP}; self.coef_ = -self.coef_"

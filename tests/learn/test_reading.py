@@ -33,6 +33,7 @@ every_stage = pytest.mark.parametrize("stage", COURSE.stages, ids=lambda stage: 
         (r"\lambda_1 \sum_j |b_j| \ge \hat{y}", "λ₁ ∑ⱼ |bⱼ| ≥ ŷ", "lambda_1 sum_j |b_j| >= y_hat"),
         (r"t = \ln \frac{p}{1 - p}", "t = ln (p / (1 - p))", "t = ln (p / (1 - p))"),
         (r"\frac{1}{N} \sum_c e^{t_c}", "(1/N) ∑_c e^(t_c)", "(1/N) sum_c e^(t_c)"),
+        (r"\frac{\partial E}{\partial b_j}", "∂E / ∂bⱼ", "dE / db_j"),
         (r"\theta_{k-1}", "θₖ₋₁", "theta_(k-1)"),
     ],
 )

@@ -1,8 +1,8 @@
 """Draw the picture of each task, with the reference. Run it in the project's root:
 
-    python -m solution.pictures.draw [STAGE ...]
+    python -m docs.draw_pictures [STAGE ...]
 
-It is kept with the reference, because its code would give answers away. Learners get only the pictures.
+It is no part of the course, because its code would give answers away. Learners get only the pictures.
 """
 
 import io
