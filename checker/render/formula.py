@@ -22,7 +22,7 @@ def formula_text(latex: str) -> str:
     latex = re.sub(r"(?<!\\)[_^]", lambda mark: r"\lowered " if mark[0] == "_" else r"\raised ", latex)
     text = converter.latex_to_text(latex, latex_context=parsing)
     text = re.sub(r"([‖|]) ?(\S+?) ?\1", r"\1\2\1", " ".join(text.split()))
-    return _fractions_closed(re.sub(r"(?<=[(\[∂]) | (?=[)\],])", "", text))
+    return _fractions_closed(re.sub(r"(?<=[(\[]) | (?=[)\],])", "", text))
 
 
 def _fractions_closed(text: str) -> str:
@@ -77,7 +77,8 @@ def _converter() -> tuple[Any, Any]:
 
         def macro_node_to_text(self, node: Any) -> str:
             bare = not (node.nodeargd and node.nodeargd.argnlist)
-            return f"{super().macro_node_to_text(node)}{node.macro_post_space if bare else ''}"
+            spaced = bare and node.macroname != "partial"
+            return f"{super().macro_node_to_text(node)}{node.macro_post_space if spaced else ''}"
 
     def arguments(node: Any) -> list[str]:
         return [

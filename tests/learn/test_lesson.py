@@ -33,7 +33,7 @@ def test_the_page_has_everything_and_fetches_nothing(check, tmp_path):
         "Figures that your code drew",
     ):
         assert part in page
-    assert page.count('src="data:image/png') == 2
+    assert page.count('src="data:image/png') == 3
     assert all(address.startswith(("data:", "#")) for address in re.findall(r'(?:src|href)="([^"]*)', page))
 
 

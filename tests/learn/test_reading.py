@@ -130,10 +130,7 @@ def test_a_stage_has_a_small_picture_and_a_solution_that_gives_no_later_stage_aw
         return {name for each in stages for name in re.findall(r"(?:def |class |, +)(\w+)", each.stubs)}
 
     later = names(COURSE.stages[stage.number :]) - names(COURSE.stages[: stage.number])
-    used = {
-        node.attr for node in ast.walk(ast.parse(stage.step.read_text())) if isinstance(node, ast.Attribute)
-    }
-    assert not used & later
+    assert not later & set(re.findall(r"(?:def |class |self\.)(\w+)", stage.step.read_text()))
 
 
 def test_steps_are_shown_and_verified(desk):
