@@ -3,14 +3,14 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from types import MethodType
+from types import MethodType, ModuleType
 from typing import Any
 
 from checker.cases import Method
 from checker.model.failure import Failed
 from checker.worker.forms import Form, containers_among, has_table
 from checker.worker.messages import Step
-from checker.worker.namespace import Namespace
+from checker.worker.namespace import Namespace, short_name
 from checker.worker.plain import brief, is_array, is_tensor
 from checker.worker.proxy import proxy_for, real
 
@@ -38,8 +38,11 @@ class Calls:
         self.changed: list[str] = []
         self.objects = 0
 
-    def top_level(self, name: str) -> Any:
-        target = self.names.lookup(name)
+    def top_level(self, name: str, module: ModuleType | None = None) -> Any:
+        target = self.names.lookup(name, module)
+        if self.names.is_module(target):
+            return TopLevel(self, target)
+        name = f"{short_name(module)}.{name}" if module else name
         # `except` takes only a real class.
         if not callable(target) or (isinstance(target, type) and issubclass(target, BaseException)):
             return copy_data(target)
@@ -88,13 +91,14 @@ class Calls:
 
 
 class TopLevel:
-    """The submission's top-level names."""
+    """The submission's top-level names, or those of one of its modules."""
 
-    def __init__(self, calls: Calls) -> None:
+    def __init__(self, calls: Calls, module: ModuleType | None = None) -> None:
         self._calls = calls
+        self._module = module
 
     def __getattr__(self, name: str) -> Any:
-        return self._calls.top_level(name)
+        return self._calls.top_level(name, self._module)
 
 
 class _Missing(Failed, AttributeError):

@@ -34,17 +34,33 @@ class Namespace:
         vars(module).update(__builtins__=self.builtins, __submission__=True)
         self.modules.append(module)
 
-    def lookup(self, name: str) -> Any:
-        """Find a name in the script, else in a module that it imported, else in a function that it ran."""
-        for scope in (*map(vars, self.modules), self.classes):
-            if name in scope:
-                return scope[name]
-        raise Failed("missing", name, found=list(self._definitions()))
+    def lookup(self, name: str, module: ModuleType | None = None) -> Any:
+        """Find a name in the script, else in a module that it imported, else in a function that it ran.
+
+        Importing a module puts its name in its package, which hides a function of that name only in a full path.
+        """
+        if module and (inner := sys.modules.get(f"{module.__name__}.{name}")):
+            return inner
+        scopes = [vars(module)] if module else [*map(vars, self.modules), self.classes]
+        found = [scope[name] for scope in scopes if name in scope]
+        found += [each for each in self.modules[1:] if not module and short_name(each) == name]
+        if not found:
+            raise Failed("missing", name, found=list(self._definitions()))
+        return next((value for value in found if not self.is_module(value)), found[0])
+
+    def is_module(self, value: Any) -> bool:
+        return any(value is own for own in self.modules)
 
     def functions(self) -> dict[str, tuple[str, int]]:
         """Where each function, and each method that a class has or inherits, is defined."""
         members: dict[str, Any] = {}
-        for name, value in self._definitions().items():
+        qualified = {
+            f"{short_name(module)}.{name}": value
+            for module in self.modules[1:]
+            for name, value in vars(module).items()
+            if isinstance(value, type | FunctionType) and self.owns(value)
+        }
+        for name, value in (qualified | self._definitions()).items():
             bases = reversed(value.__mro__) if isinstance(value, type) else []
             members[name] = value
             members |= {
@@ -68,8 +84,7 @@ class Namespace:
         ]
 
     def owns(self, definition: Any) -> bool:
-        module = sys.modules.get(getattr(definition, "__module__", ""))
-        return any(module is own for own in self.modules)
+        return self.is_module(sys.modules.get(getattr(definition, "__module__", "")))
 
     def _definitions(self) -> dict[str, Any]:
         scopes = (self.classes, *map(vars, reversed(self.modules)))
@@ -83,3 +98,7 @@ class Namespace:
     def _build_class(self, body: Any, name: str, *bases: Any, **options: Any) -> Any:
         self.classes[name] = made = builtins.__build_class__(body, name, *bases, **options)
         return made
+
+
+def short_name(module: ModuleType) -> str:
+    return str(vars(module).get("__name__")).rpartition(".")[2]

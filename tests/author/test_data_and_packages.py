@@ -42,7 +42,7 @@ COURSE = {
     "stages/01-scale/task.md": f"# Scale\n```python stubs\n{STUBS[SCALE]}```\n```pycon\n>>> scale(2.93)\n1.0\n```\n",
     "stages/01-scale/cases.py": CASES.format("code.scale"),
     "stages/02-line/task.md": f"# Line\n```python stubs\n{STUBS[LINE]}```\n",
-    "stages/02-line/cases.py": CASES.format("code.Line().predict"),
+    "stages/02-line/cases.py": CASES.format("code.stats.models.line.Line().predict"),
     "stages/02-line/mistakes.py": MISTAKES,
     **{f"stages/{stage}/hints.md": "1. Divide.\n" for stage in ("01-scale", "02-line")},
     **{f"solution/{name}": text for name, text in PACKAGE.items()},

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
 from typing import TypeGuard
 
 from checker.course.fixtures import MistakeFixture
@@ -115,6 +116,13 @@ class LearnerCode:
                     f"{owner}.{callee.attr}"
                     if isinstance(callee, ast.Attribute)
                     else getattr(callee, "id", "")
+                )
+                # Another module may have a helper of the same name.
+                in_module = f"{PurePosixPath(file).stem}.{used}"
+                used = (
+                    in_module
+                    if self.loaded.functions.get(in_module) not in (None, self.loaded.functions.get(used))
+                    else used
                 )
                 if used in self.loaded.functions and used not in names:
                     names.append(used)
