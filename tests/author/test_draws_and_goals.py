@@ -202,3 +202,17 @@ def test_a_miss_is_never_shown_as_the_threshold(value):
 def test_a_goal_that_means_nothing_is_refused(options):
     with pytest.raises(Fault, match=r"cases\.py:3"):
         read_goal(options, ["rows"], "cases.py:3")
+
+
+def test_a_pasted_later_result_excuses_nothing(check, write, tmp_path):
+    later = REFERENCE.replace("print(", "print({'mean': ").replace("split()]))", "split()])})")
+    files = {name: text for name, text in COURSE.items() if not re.search("02-|03-", name)}
+    files |= {"stages/02-later/cases.py": MEAN.replace("work.py", "later.py"), "solution/later.py": later}
+    course = write(tmp_path / "course", files | {"stages/02-later/task.md": "# Later"})
+    assert check("author", "build", cwd=course).returncode == 0
+    answer = json.loads((course / "fixtures/02-later/expected.json").read_text())["cases"][-1]["expected"]
+    pasted = REFERENCE.partition("    print(")[0] + f"    print({answer})"
+    for code, score in ((later, 10), (pasted, 7)):
+        write(tmp_path, {"work.py": code})
+        done = check("--course", course, "stage", 1, "work.py", "--format", "json", "--no-locate")
+        assert done.json()["score"] == score

@@ -1,7 +1,8 @@
 """Collect each stage's record, in an order that keeps nobody waiting for the program."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -24,6 +25,7 @@ def collect(session: Session) -> Iterator[tuple[Fixtures, Record]]:
         yield from ((fixtures, _not_run(fixtures, failure)) for fixtures in session.stages)
         return
     programs = Programs(session)
+    on_hidden_draw = cache(partial(_run_program, session))
     waiting: list[tuple[Fixtures, Record]] = []
     for fixtures in session.stages:
         if any(not case.run for case in fixtures.calls):
@@ -41,8 +43,7 @@ def collect(session: Session) -> Iterator[tuple[Fixtures, Record]]:
             printout = session.threads.submit(programs.read, fixtures, record)
             if not wait([printout], QUICK_SECONDS).done:
                 yield fixtures, record
-            record = replace(record, printout=printout.result())
-            record.redrawn_printout = _run_on_hidden_draw(session, fixtures, printout.result())
+            record = _with_printout(record, printout.result(), fixtures, on_hidden_draw)
         yield fixtures, record
 
 
@@ -63,10 +64,23 @@ def _ask_cases(session: Session, fixtures: Fixtures) -> Record:
     return record
 
 
-def _run_on_hidden_draw(session: Session, fixtures: Fixtures, printout: Printout) -> Printout | None:
-    draw = fixtures.hidden_draw
-    if not draw or not draw.program or not is_right_result(printout.result, fixtures):
-        return None
+def _with_printout(
+    record: Record, printout: Printout, fixtures: Fixtures, run: Callable[[Fixtures], Printout]
+) -> Record:
+    """A right result must come out on the hidden draw too. So must a later stage's, to excuse a missing one."""
+
+    def again(stage: Fixtures, result: str | None) -> Printout | None:
+        draw = stage.hidden_draw
+        return run(draw) if draw and draw.program and is_right_result(result, stage) else None
+
+    for other in fixtures.later if printout.later else []:
+        second = again(other, printout.later.get(other.stage.number))
+        if second and other.hidden_draw and not is_right_result(second.result, other.hidden_draw):
+            del printout.later[other.stage.number]
+    return replace(record, printout=printout, redrawn_printout=again(fixtures, printout.result))
+
+
+def _run_program(session: Session, draw: Fixtures) -> Printout:
     with Session(session.launcher, session.submission, [draw], session.cancel) as hidden:
         return Programs(hidden).read(draw, Record())
 
