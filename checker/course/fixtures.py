@@ -168,7 +168,7 @@ class Fixtures:
     @property
     def program_bans(self) -> list[str]:
         """Where other cases call the learner's code, the program is free to use a library, as to compare."""
-        return [] if self.has_calls else self.stage.bans
+        return [] if self.has_calls or self.hidden else self.stage.bans
 
     @cached_property
     def has_calls(self) -> bool:

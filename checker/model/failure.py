@@ -14,6 +14,9 @@ OUT_OF_TIME = ("timeout", "waiting")
 RUNAWAY = (*OUT_OF_TIME, "memory", "output", "processes", "died")
 SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 
+# What was shown of code that ran out of time.
+Pace = Literal["slow", "stuck"]
+
 
 class Frame(Struct, frozen=True):
     file: str
@@ -32,6 +35,7 @@ class Failure(Struct):
     library: str | None = None  # the package that the last of those frames called into
     found: list[str] = field(default_factory=list)  # the names that exist, where one is missing
     unset: list[str] = field(default_factory=list)  # the names that a top-level statement would have set
+    pace: Pace | None = None
     in_course: str = ""  # the course's last line that it passed through; only an author is told
 
 
@@ -44,8 +48,10 @@ class Failed(BaseException):
         text: str = "",
         found: list[str] | None = None,
         frames: list[Frame] | None = None,
+        pace: Pace | None = None,
     ) -> None:
         super().__init__(text)
         self.kind = kind
+        self.pace = pace
         self.found = found or []
         self.frames = frames or []  # where it happened, if that is not where it is raised

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import Literal
 
 from checker.model.failure import Failed
 from checker.system import process
+from checker.worker.overtime import Overtime
 
 TICK = 0.05
 LONGEST_WAIT = 40
@@ -40,6 +42,7 @@ class Stopwatch:
 class Clock:
     def __init__(self, leave: Callable[[int], object]) -> None:
         self.seconds: float | None = None
+        self.overtime: Overtime | None = None
         self._restart()
         signal.signal(signal.SIGINT, self._interrupted)
         threading.Thread(target=self._watch, args=(os.getppid(), leave), daemon=True).start()
@@ -55,6 +58,9 @@ class Clock:
             self._restart()
 
     def _restart(self) -> None:
+        if self.overtime:
+            self.overtime.end()
+            self.overtime = None
         self.started = process_time(), Stopwatch()
 
     def _overrun(self) -> Literal["timeout", "waiting"] | None:
@@ -76,6 +82,10 @@ class Clock:
         kind = self._overrun()
         if kind and importing(frame):
             self._restart()
+        elif kind == "timeout" and self.overtime:
+            raise self.overtime.failure()
+        elif kind == "timeout" and not sys.gettrace():
+            self.overtime = Overtime(frame, f"{self.seconds:g}")  # until the next tick
         elif kind:
             raise Failed(kind, f"{self.seconds:g}")
 

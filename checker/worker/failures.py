@@ -24,6 +24,7 @@ def describe(error: BaseException, root: Path) -> Failure:
     failure = Failure(_kind(error), _message(error, root), type(error).__name__)
     if isinstance(error, Failed):
         failure.found = [text(name) for name in error.found[:200]]
+        failure.pace = error.pace
         if error.frames:
             return replace(failure, frames=error.frames)
     prefix = f"{root}{os.sep}"

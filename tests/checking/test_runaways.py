@@ -136,6 +136,6 @@ def test_no_stage_waits_for_a_program_that_is_stuck_in_an_endless_method(solutio
     path = solution(("if self.fit_intercept:", "while True: pass\n        if 0:"))
     stages = check("--course", strict, "all", path, "--stages", "1-4", "--format", "json").json()["stages"]
     assert {stage["cases"][-1]["message"] for stage in stages} == {
-        "Not waited for, because predict_proba never finishes."
+        "Not waited for, because predict_proba ran out of time."
     }
     assert not any(stage["passed"] for stage in stages)

@@ -19,7 +19,10 @@ def ask_all(session: Session, fixtures: Fixtures, forms: Forms) -> list[Attempt]
     attempts: list[Attempt] = []
     for case in fixtures.calls:
         slow = any(attempt.stopped_by(*OUT_OF_TIME) and not attempt.case.advice for attempt in attempts)
-        attempts.append(Attempt(case, session.ask(fixtures, case, forms, TIME_DIVISOR if slow else 1)))
+        answer = session.ask(fixtures, case, forms, TIME_DIVISOR if slow else 1)
+        if slow and answer.failure and answer.failure.pace == "slow":
+            answer.failure.pace = None  # it might have finished in its full time
+        attempts.append(Attempt(case, answer))
     return attempts
 
 

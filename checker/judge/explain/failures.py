@@ -17,6 +17,13 @@ from checker.model.failure import SYNTAX_ERRORS, Failure, Frame
 from checker.model.result import FORBIDDEN, NEAR_NAME, Basis
 from checker.submission.model import IMPORTER, Submission
 
+TIMED_OUT = {
+    None: "Timed out: it was still computing at the time limit.",
+    "slow": "Timed out: it is too slow for this case. Look for work that is repeated, or for a faster method.",
+    "stuck": "Timed out: this loop never ends. It keeps coming back to the same values in all that decides "
+    "whether it stops.",
+}
+
 
 @dataclass
 class Finding:
@@ -105,7 +112,7 @@ def _headline(failure: Failure, limits: Limits) -> str:
         "prompt": "It waits for input here, and nobody will type during a check. Put the value in the code.",
         "exit": f"It calls exit here{f' with {text}' if text else ''}, before its work is done.",
         "training": "It trains a model, and training at the top level is left out when your classes are loaded.",
-        "timeout": "Timed out: it was still computing at the time limit. Look for a loop that never ends.",
+        "timeout": TIMED_OUT[failure.pace],
         "waiting": "Timed out: it sat waiting, and computed nothing. Look for a sleep or a lock.",
         "memory": f"It used too much memory: the limit is {limits.memory_mb} MB. Look for a list or an array "
         "that keeps growing, or is far larger than the data.",

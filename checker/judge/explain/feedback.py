@@ -127,7 +127,7 @@ class _Feedback:
         if verdict.status == "skipped":
             message = "Your program has moved on to a later stage, so the other cases decide this one."
             if printout.stuck_in:
-                message = f"Not waited for, because {printout.stuck_in} never finishes."
+                message = f"Not waited for, because {printout.stuck_in} ran out of time."
             return CaseResult(attempt.case.name, "skipped", message)
         if not printout.result and not printout.failure:
             return self._failed(verdict, self._no_result(printout, attempt.case.expected))
