@@ -163,6 +163,33 @@ def test_the_learners_class_may_not_train_a_library(checked, way):
     assert result.score == 0
 
 
+@pytest.mark.parametrize(
+    ("stage", "change", "name"),
+    [
+        (1, "CustomLogisticRegression.sigmoid = staticmethod(special.expit)", "scipy.special.expit"),
+        (
+            1,
+            "CustomLogisticRegression.sigmoid = lambda self, t: stats.logistic.cdf(t)",
+            "scipy.stats.logistic",
+        ),
+        (
+            7,
+            "CustomLogisticRegression.log_odds = lambda self, s, f: special.logit(s / (s + f))",
+            "scipy.special.logit",
+        ),
+        (
+            11,
+            "CustomSoftmaxRegression.softmax = lambda self, t: special.softmax(t, 1)",
+            "scipy.special.softmax",
+        ),
+    ],
+)
+def test_what_a_stage_asks_for_is_not_taken_from_a_library(checked, stage, change, name):
+    result = checked(f"{CLASSES}from scipy import special, stats\n{change}\n", stage)
+    assert f"does not allow {name}" in messages(result)
+    assert not result.passed
+
+
 COMPARE_LOADERS = """
 import numpy as np, pandas as pd
 from sklearn.datasets import load_breast_cancer

@@ -31,7 +31,7 @@ class Linear(Settings):
     coef_: Any = None
     n_iter_ = 0
 
-    sigmoid = staticmethod(special.expit)
+    sigmoid = staticmethod(lambda t: np.exp(-np.logaddexp(0, np.negative(t))))
 
     def design(self, X: Any) -> Any:
         frame = pd.DataFrame(np.array(X, dtype=float, ndmin=2))

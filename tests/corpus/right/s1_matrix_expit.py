@@ -15,7 +15,7 @@ class CustomLogisticRegression(ClassifierMixin, BaseEstimator):
         self.n_epoch = n_epoch
 
     def sigmoid(self, t):
-        return expit(t)
+        return (1 + np.tanh(t / 2)) / 2
 
     def predict_proba(self, row, coef_):
         """row: (n_samples, n_features) -> (n_samples,)"""
@@ -31,3 +31,4 @@ if __name__ == "__main__":
     X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=43)
     proba = CustomLogisticRegression().predict_proba(X_test, [0.77001597, -2.12842434, -2.39305793])
     print(repr(proba[:10]))
+assert np.isclose(CustomLogisticRegression().sigmoid(0.3), expit(0.3))
