@@ -168,7 +168,7 @@ class Fixtures:
     @property
     def program_bans(self) -> list[str]:
         """Where other cases call the learner's code, the program is free to use a library, as to compare."""
-        return [] if self.has_calls or self.hidden else self.stage.bans
+        return self.stage.bans if self.program and not self.has_calls and not self.hidden else []
 
     @cached_property
     def has_calls(self) -> bool:

@@ -166,7 +166,7 @@ class Session:
         key = repr((fixtures.stage.name, case.id))
         if key not in self.answers:
             run = self._retried(lambda: self._run_program(fixtures, case, seconds))
-            self.answers[key] = _answer_of(run, fixtures.stage.bans)
+            self.answers[key] = _answer_of(run)
         return self.answers[key]
 
     def _run_program(self, fixtures: Fixtures, case: CaseFixture | None, seconds: float) -> ProgramRun:
@@ -200,7 +200,10 @@ class Session:
                 whole=whole,
                 skip=self._skip,
                 training=self.settings.training,
-                bans=self._bans(stages if run else self.stages, long_program=whole and not run),
+                bans={
+                    each.stage.name: each.stage.bans for each in self.stages if self.with_bans and not whole
+                },
+                script_bans=self._script_bans(program if run else None),
                 limits=limits if seconds is None else replace(limits, program_seconds=seconds),
                 pictures=self.pictures is not None,
             )
@@ -210,11 +213,15 @@ class Session:
             fixtures.require_fresh()
         return worker
 
-    def _bans(self, stages: Sequence[Fixtures], long_program: bool) -> dict[str, list[str]]:
+    def _script_bans(self, with_input: Fixtures | None) -> list[str]:
         """One run of the long program may serve any of the stages, so it looks out for the bans of them all."""
         if not self.with_bans:
-            return {}
-        return {each.stage.name: each.program_bans if long_program else each.stage.bans for each in stages}
+            return []
+        return (
+            with_input.stage.bans
+            if with_input
+            else [name for each in self.stages for name in each.program_bans]
+        )
 
     def _leave_out(self, failure: Failure) -> None:
         statements = [(frame.file, frame.line) for frame in failure.frames if frame.function == "<module>"]
@@ -231,14 +238,13 @@ class Session:
             del self.pictures[MAX_PICTURES:]
 
 
-def _answer_of(run: ProgramRun, bans: list[str]) -> Answer:
+def _answer_of(run: ProgramRun) -> Answer:
     """The exit status is not compared, so a program may end by any kind of exit."""
     loaded, stop = run.loaded, run.loaded.stop
     if stop and (stop.kind == "exit" or (stop.kind == "died" and stop.text == "exit code 0")):
         stop = None
-    banned = [use for use in loaded.banned if use.text in bans]
     cells = [failure for failure in loaded.failed_cells if failure.kind != "exit"]
-    if failure := next(filter(None, [*banned, *cells, stop, loaded.setup_failure]), None):
+    if failure := next(filter(None, [*loaded.banned, *cells, stop, loaded.setup_failure]), None):
         return Answer(failure=failure)
     with run.output.open("rb") as file:
         output = file.read(MAX_OUTPUT + 1)

@@ -52,7 +52,8 @@ class Job(Struct, kw_only=True):
     whole: bool  # run the script to its end, training included
     skip: list[tuple[str, int]]  # statements that ended an earlier worker
     training: list[str]
-    bans: dict[str, list[str]]  # by stage
+    bans: dict[str, list[str]]  # for the cases of each stage
+    script_bans: list[str]  # for the run of the script
     limits: Limits
     pictures: bool
 

@@ -50,8 +50,7 @@ class Script:
         self.end_output = end_output
         self.main = ModuleType("__main__")
         self.main.__file__ = str(root / job.script)
-        bans = Bans({name for names in job.bans.values() for name in names}, root)
-        self.names = Namespace(root, bans, Keyboard(job.stdin is not None))
+        self.names = Namespace(root, Bans(job, root), Keyboard(job.stdin is not None))
         self.names.builtins.update(
             __training__=self._guard, __import__=Importer(root, job.script, job.libraries, self._run_module)
         )

@@ -14,7 +14,7 @@ from checker.run.session import Session
 from checker.submission.find import read_submission
 
 SETTINGS = 'title = "Order"\nscript = "order.py"\n[forbid]\n'
-BANS = """all = ["heapq", "statistics", "numpy.absolute", "functools.lru_cache", "collections.UserList"]
+BANS = """all = ["heapq", "statistics", "numpy.absolute", "numpy.add", "functools.lru_cache", "collections.UserList"]
 order = ["sorted", ".sort", "set"]
 total = ["loops"]
 """
@@ -94,6 +94,10 @@ CAUGHT = {
     "a method of the class": ("the method sort", doing("list.sort([2, 1])")),
     "an inherited method": ("the method sort", doing("Mine(xs).sort()", "class Mine(list): ...")),
     "a chain of methods": ("the method sort", doing("([2, 1]\n     .copy()\n     .sort())")),
+    "a method after its like": (
+        "numpy.add",
+        doing("np.subtract.reduce(xs); np.add.reduce(xs)", "import numpy as np"),
+    ),
     "a module": ("heapq (used here by nsmallest)", doing("h.nsmallest(2, xs)", "import heapq as h")),
     "a name from a module": ("heapq", doing("push([], 1)", "from heapq import heappush as push")),
     "a late import": ("statistics", doing("from statistics import median; median(xs)")),
