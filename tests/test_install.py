@@ -30,13 +30,15 @@ def test_the_wheel_carries_the_course(tmp_path):
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
 
     def check(*arguments, cwd=tmp_path / "work"):
-        env = os.environ | {"PYTHONIOENCODING": "utf-8"}
+        env = os.environ | {"PYTHONIOENCODING": "utf-8", "BROWSER": "true"}
         return subprocess.run(
             [scripts / "check", *arguments], cwd=cwd, env=env, capture_output=True, encoding="utf-8"
         )
 
     assert check("start", "work", cwd=tmp_path).returncode == 0
     assert (tmp_path / "work" / "example-1.csv").exists()
+    assert check("task", "--open").returncode == 0
+    assert "data:image/png" in (tmp_path / "work/.stagecheck/task-1.html").read_text(encoding="utf-8")
     starter = check("stage", "1")
     assert starter.returncode == 1
     assert "is not written yet" in starter.stdout

@@ -73,7 +73,7 @@ def as_html(source: str, folder: Path) -> str:
     def mathml(latex: str, options: dict[str, Any]) -> str:
         typeset = convert(latex, display="block" if options["display_mode"] else "inline")
         # A browser would put spaces around the bars of |b|, and around the minus of = -1.
-        typeset = re.sub(r"<mo(?=[^>]*>(&#x0007C;|\|)<)", '<mo lspace="0" rspace="0"', typeset)
+        typeset = re.sub(r"<mo(?=[^>]*>&#x0007C;<)", '<mo lspace="0" rspace="0"', typeset)
         typeset = re.sub(r"((&#x000(3D|28|2C);|\[)</mo><mo)(?=>&#x02212;)", r'\1 form="prefix"', typeset)
         # Or y ln p would run together.
         return re.sub(r"<mi>([a-z]{2,})</mi>", r'<mo lspace="0.17em" rspace="0.17em">\1</mo>', typeset)
