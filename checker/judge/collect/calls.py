@@ -1,7 +1,9 @@
 """Ask the cases that call the learner's code, and find for each method the calling form that suits it best."""
 
+from msgspec.structs import replace
+
 from checker.course.fixtures import CaseFixture, Fixtures
-from checker.judge.collect.forms import Candidates, Choice
+from checker.judge.collect.forms import Candidates, Choice, Form
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.choice import distance, merit, worth_another_form
 from checker.judge.score.record import Forms
@@ -36,7 +38,17 @@ def ask_in_best_forms(session: Session, fixtures: Fixtures) -> tuple[list[Attemp
         if not (search.one_at_a_time() or search.together()):
             break
     search.simplify()
-    return search.best, _forms(search.chosen)
+    return [_with_notes(each, search.chosen) for each in search.best], _forms(search.chosen)
+
+
+def _with_notes(attempt: Attempt, chosen: Choice) -> Attempt:
+    """Say beside each call which containers it got, or the learner could not repeat a failure."""
+    steps = []
+    for step in attempt.answer.steps:
+        form = chosen.get(step.member, Form())
+        passed = Form(None, tuple(each for each in form.conversions if each[0] in step.arguments))
+        steps.append(replace(step, text=f"{step.text}  # with {passed.title}") if passed else step)
+    return Attempt(attempt.case, replace(attempt.answer, steps=steps))
 
 
 class _Search:

@@ -40,11 +40,10 @@ class Form:
 
     @property
     def title(self) -> str:
-        """For an author."""
         conversions = [
-            f"{each.name or each.key} as {_noun(each, target)}" for each, target in self.conversions
+            f"{each.name[:40] or 'an argument'} as {_noun(each, target)}" for each, target in self.conversions
         ]
-        return " + ".join([*conversions, *(self.own.names if self.own else [])])
+        return " and ".join([*conversions, *(self.own.names if self.own else [])])
 
     @property
     def fixture(self) -> FormFixture:
