@@ -146,7 +146,7 @@ def _canvas(readings: list[Names]) -> Entry:
         name=main.string,
         key=key_of(main.string),
         items=items,
-        returned=f"{main.string}.html",
+        returned=main.string,
         learner=main["who"],
         id=main["id"],
         late=bool(late),

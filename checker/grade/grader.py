@@ -10,14 +10,17 @@ from msgspec.structs import replace
 from checker.course.fixtures import fixtures_of
 from checker.course.layout import SETTINGS, Course
 from checker.grade.bundle import CourseBundle
+from checker.grade.copying import pieces_of, starter_pieces
 from checker.grade.store import Checked
+from checker.grade.symptoms import symptoms_of
+from checker.grade.work import parts_of
 from checker.judge.check import check, result_of
 from checker.judge.locate.location import locate
 from checker.model.errors import Fault
 from checker.run.launcher import Launcher
 from checker.run.session import Session
 from checker.submission.find import from_files, refused
-from checker.submission.model import Submission
+from checker.submission.model import IMPORTER, Submission
 
 
 class Task(Struct):
@@ -44,6 +47,7 @@ class Grader:
         self.origin = bundle.origin
         self.course = course
         self.stages = [fixtures_of(course.stage(number)) for number in bundle.stages]
+        self.starter = starter_pieces(course)
         self.launcher = launcher
         self.cancel = Event()
 
@@ -63,18 +67,19 @@ class Grader:
             raise Fault(str(fault).replace(str(self.course.root), str(self.origin))) from None
         if not (self.course.root / SETTINGS).exists():  # hidden cases would have gone unnoticed
             raise Fault(f"Something deleted the copy of the course in {self.course.root}. Run again.")
-        code = sorted(
-            b" ".join(content.split())
-            for name, content in submission.files.items()
-            if name == submission.script or name.endswith(".py")
-        )
+        code = [name for name in submission.files if name == submission.script or name.endswith(".py")]
+        pieces = pieces_of(submission.text(name) for name in code if not name.endswith(IMPORTER))
         others = {name: content for name, content in submission.files.items() if name != submission.script}
         exact = [submission.files.get(submission.script), submission.typed.get(submission.script), others]
         return Checked(
             result_of(self.course, submission, reports),
-            hashlib.sha256(b"\0".join(code)).hexdigest()[:32] if any(code) else "",
             hashlib.sha256(pickle.dumps(exact)).hexdigest()[:32],
             {stage.number: verdict.record.forms for verdict, stage in reports if not stage.passed},
+            pieces={digest: size for digest, size in pieces.items() if digest not in self.starter},
+            symptoms=[
+                each for report in reports if report.verdict.final for each in symptoms_of(report, submission)
+            ],
+            work=parts_of(submission, task.files, self.course),
         )
 
     def _located(self, submission: Submission, checked: Checked) -> Checked:

@@ -7,15 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import msgspec
-from msgspec.structs import replace
-
 from checker.grade.downloads import Entry
-from checker.grade.rows import Row
 from checker.grade.sheets import fold
 from checker.model.errors import UsageError
-from checker.model.result import Result
-from checker.render.html import page
 from checker.system.disk import replacing
 
 # What some file system, or a zip being unpacked, would not take for part of a name.
@@ -32,8 +26,17 @@ class Output:
         self.gradebook = folder / "gradebook.csv"
         self.index = folder / "index.html"
         self.reports = folder / "reports"
+        self.review = folder / "review"
         self.returned = folder / "reports.zip"
-        self.written = [self.store, self.grades, self.gradebook, self.index, self.reports, self.returned]
+        self.written = [
+            self.store,
+            self.grades,
+            self.gradebook,
+            self.index,
+            self.reports,
+            self.review,
+            self.returned,
+        ]
 
     def require_room(self, inputs: list[Path]) -> None:
         """Refuse a folder in which writing would destroy something."""
@@ -54,28 +57,14 @@ class Output:
     @contextmanager
     def returning(self) -> Iterator[ZipFile]:
         self.reports.mkdir(exist_ok=True)
+        self.review.mkdir(exist_ok=True)
         with replacing(self.returned) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             yield archive
 
-    def write_report(self, row: Row, result: Result | None, archive: ZipFile) -> None:
-        if result:
-            record: object = result
-            stages = [replace(stage, score=row.stages[stage.number]) for stage in result.stages]
-            graded = replace(result, score=row.score, max_score=row.max_score, stages=stages)
-            html = page("graded.html", row=row, result=graded)
-        else:
-            record = {"submission": row.entry.name, "fault": row.fault, "format": 1}
-            html = page("not_graded.html", row=row)
-        self.write(self.reports / f"{row.report}.json", msgspec.json.encode(record) + b"\n")
-        self.write(self.reports / f"{row.report}.html", html.encode())
-        if result and row.has_verdict:
-            name = row.entry.returned
-            archive.writestr(f"{row.report}.html" if LEAVES.search(name) else name, html)
-
     def remove_reports(self, names: set[str]) -> None:
         for name in names:
-            for suffix in (".json", ".html"):
-                (self.reports / f"{name}{suffix}").unlink(missing_ok=True)
+            for folder, suffix in [(self.reports, ".json"), (self.reports, ".html"), (self.review, ".html")]:
+                (folder / f"{name}{suffix}").unlink(missing_ok=True)
 
 
 def report_names(entries: list[Entry]) -> list[str]:

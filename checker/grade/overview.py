@@ -2,18 +2,15 @@
 
 import statistics
 from collections import Counter, defaultdict
-from contextlib import suppress
 
 from msgspec import Struct
 
-from checker.course.fixtures import fixtures_of
 from checker.course.layout import Stage
+from checker.grade.copying import fingerprint, is_reference, pieces_of
 from checker.grade.rows import Row
 from checker.grade.store import Checked, Grade
-from checker.model.errors import Fault
-from checker.model.result import NEAR_NAME
+from checker.model.result import NEAR_NAME, Result
 
-COMMONEST = 10
 FAILURE_HEADINGS = {
     "ambiguous": "More than one solution",
     "empty": "No code found",
@@ -28,22 +25,23 @@ class Remark(Struct):
     text: str
 
 
-class MistakeCount(Struct):
-    stage: int
-    slug: str
-    says: str
-    count: int
+class CaseRate(Struct):
+    hidden: bool = True
+    passed: int = 0
+    judged: int = 0
 
 
 class Overview:
-    def __init__(self, stages: list[Stage]) -> None:
+    def __init__(self, stages: list[Stage], reference: dict[str, str]) -> None:
         self.stages = stages
+        self.reference = reference  # its modules' text
         self.rows: list[Row] = []
         self.full: Counter[int] = Counter()  # by stage, how many passed it
         self.partial: Counter[int] = Counter()
+        self.cases: dict[int, dict[str, CaseRate]] = defaultdict(dict)  # by stage and name
         self.moved: list[Remark] = []
         self._looks: dict[str, list[Remark]] = {NOT_GRADED: []}
-        self._mistakes: Counter[tuple[int, str]] = Counter()
+        self._reference_pieces = pieces_of(reference.values())
         self._by_code: dict[str, list[Row]] = defaultdict(list)
 
     def add(self, row: Row, checked: Checked | None) -> None:
@@ -61,11 +59,12 @@ class Overview:
         if not checked:
             return
         result = checked.result
-        if checked.code:
-            self._by_code[checked.code].append(row)
+        self._add_cases(result)
+        if is_reference(checked.pieces, self._reference_pieces):
+            self.look("The reference's code", "", row)
+        elif code := fingerprint(checked.pieces):
+            self._by_code[code].append(row)
         failed = [(stage.number, case) for stage in result.stages for case in stage.cases if case.failed]
-        first_seen = {case.mistake: stage for stage, case in reversed(failed) if case.mistake}
-        self._mistakes.update((stage, slug) for slug, stage in first_seen.items())
         if row.fixed.keys() - row.manual.keys() and not row.outdated:
             return  # a person has looked
         if result.obstacle in FAILURE_HEADINGS:
@@ -76,6 +75,17 @@ class Overview:
             (f"Stage {stage}: {case.name}" for stage, case in failed if case.status == "timeout"), None
         ):
             self.look("Ran out of time", slow, row)
+
+    def _add_cases(self, result: Result) -> None:
+        for stage in result.stages:
+            for case in stage.cases:
+                if case.failed or case.status == "passed":
+                    rate = self.cases[stage.number].setdefault(case.name, CaseRate())
+                    rate.hidden &= (
+                        case.hidden
+                    )  # a visible case is shown as hidden when it fails the hidden draw
+                    rate.judged += 1
+                    rate.passed += not case.failed
 
     def _add_overrides(self, row: Row) -> None:
         if row.unmarked:
@@ -124,23 +134,6 @@ class Overview:
     def statuses(self) -> list[tuple[str, int]]:
         return Counter(row.status for row in self.rows).most_common()
 
-    def commonest_mistakes(self) -> list[MistakeCount]:
-        commonest = self._mistakes.most_common(COMMONEST)
-        stages = {stage.number: stage for stage in self.stages}
-        return [
-            MistakeCount(number, slug, _says(stages[number], slug), count)
-            for (number, slug), count in commonest
-        ]
-
 
 def _shown(grade: Grade | Row) -> str:
     return "no grade" if grade.score is None else f"{grade.score:g} of {grade.max_score}"
-
-
-def _says(stage: Stage, slug: str) -> str:
-    with suppress(Fault):  # a broken course is reported in the rows
-        for fixtures in fixtures_of(stage).parts:
-            for mistake in fixtures.mistakes:
-                if mistake.slug == slug:
-                    return mistake.says
-    return ""

@@ -62,10 +62,13 @@ class Row(Struct, kw_only=True):
         notes = [self.fault] if self.fault else []
         if self.fault and self.digest:
             notes.append("The result is an earlier run's.")
-        notes += map(str, self.overrides)
-        if self.unmarked:
-            notes.append(f"Not marked yet: {', '.join(self.unmarked)}.")
-        return " ".join(notes)
+        return " ".join([*notes, *self.remarks])
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the learner is told of the instructor's part in the score."""
+        unmarked = [f"Not marked yet: {', '.join(self.unmarked)}."] if self.unmarked else []
+        return [*map(str, self.overrides), *unmarked]
 
     def mark(self, result: Result | None) -> None:
         """Take the scores of the result, then the instructor's."""

@@ -1,10 +1,7 @@
 """One run of `grade`, from the download to the last file written."""
 
-import base64
-import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,15 +13,16 @@ from checker.grade.checking import Checking, Pool
 from checker.grade.cluster import Cluster
 from checker.grade.filling import fill, note_canvas_groups
 from checker.grade.gradebook import Gradebook, read_gradebook
+from checker.grade.groups import Group
 from checker.grade.local import Local
 from checker.grade.output import Output, report_names
 from checker.grade.overrides import Override, read_overrides
 from checker.grade.overview import Overview
+from checker.grade.pages import Pages
 from checker.grade.rows import Row, grades_csv
 from checker.grade.source import Source, open_source
 from checker.grade.store import Assignment, Store, open_store
 from checker.model.errors import Fault
-from checker.render.html import page
 from checker.system.process import cores
 
 # Given what is being done and how many steps it has, yields a function to call after each.
@@ -33,6 +31,7 @@ ShowProgress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 class GradedClass(Struct):
     overview: Overview
+    groups: list[Group]
     system: str
     reused: int
     filled: str  # what was done to the gradebook
@@ -64,13 +63,14 @@ class GradingRun(Struct, kw_only=True):
         output.require_room(inputs)
         private = [*(root / folder for folder in FOLDERS), *inputs, *output.written, output.overrides]
         bundle = CourseBundle(root, self.course.files(), self.stages, self.sandbox, private)
+        reference = self.course.reference_modules()
         left_out = [output.folder, root, *inputs[1:]]
         own_name = self.course.settings.script.partition("/")[0]  # of a learner's file or package
         with (
             bundle.unpacked() as course,
             open_source(self.source, own_name, left_out, self.grouped is False) as source,
         ):
-            overview = Overview([course.stage(number) for number in self.stages])
+            overview = Overview([course.stage(number) for number in self.stages], reference)
             learners = {entry.learner for entry in source.entries}
             book = read_gradebook(self.gradebook, self.column, learners) if self.gradebook else None
             names = doubts.TaskNames(course, overview.stages)
@@ -109,18 +109,21 @@ class GradingRun(Struct, kw_only=True):
         )
         with self.show_progress("Checking", len(source.entries)) as advance:
             checking.check(setting, self.regrade, advance)
+        pages = Pages(output, store, overview, course, self.source.name, source.system)
         with self._writing():
             self._add_rows(source, store, checking, now, overrides, overview)
             filled = self._write_gradebook(book, overview)
-            self._write_pages(source, course, store, overview)
+            groups = self._write_pages(pages)
             output.write(output.grades, grades_csv(overview.rows, now))
         store.replace_grades(row.as_grade() for row in overview.rows)
-        if self.locate and (groups := checking.unsearched()):
-            with self.show_progress("The grades are written. Finding faulty lines", len(groups)) as advance:
-                checking.locate(groups, setting, advance)
+        if self.locate and (failing := checking.unsearched()):
+            with self.show_progress("The grades are written. Finding faulty lines", len(failing)) as advance:
+                checking.locate(failing, setting, advance)
             with self._writing():
-                self._write_pages(source, course, store, overview)
-        return GradedClass(overview, source.system, checking.reused, filled, book.advice if book else "")
+                groups = self._write_pages(pages)
+        return GradedClass(
+            overview, groups, source.system, checking.reused, filled, book.advice if book else ""
+        )
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -180,28 +183,6 @@ class GradingRun(Struct, kw_only=True):
         self.output.write(path, book.sheet.encode())
         return said
 
-    def _write_pages(self, source: Source, course: Course, store: Store, overview: Overview) -> None:
-        repairs = []
-        with (
-            self.show_progress("Writing reports", len(overview.rows)) as advance,
-            self.output.returning() as archive,
-        ):
-            for row in overview.rows:
-                checked = store.get(row.digest) if row.digest else None
-                self.output.write_report(row, checked.with_locations() if checked else None, archive)
-                for stage, locations in ((checked and checked.locations) or {}).items():
-                    repairs += [(row, stage, location) for location in locations if location.edit]
-                advance()
-        script = files("checker.render").joinpath("templates/class.js").read_text(encoding="utf-8")
-        index = page(
-            "class.html",
-            overview=overview,
-            repairs=repairs,
-            title=course.settings.title,
-            source=self.source.name,
-            system=source.system,
-            versions=course.versions(),
-            script=script,
-            script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
-        self.output.write(self.output.index, index.encode(errors="replace"))
+    def _write_pages(self, pages: Pages) -> list[Group]:
+        with self.show_progress("Writing reports", len(pages.overview.rows)) as advance:
+            return pages.write(advance)

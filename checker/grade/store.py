@@ -10,6 +10,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from checker.grade.copying import Pieces
+from checker.grade.symptoms import Symptom
+from checker.grade.work import Part
 from checker.judge.score.record import Forms
 from checker.model.errors import Fault, UsageError
 from checker.model.result import Location, Result
@@ -27,10 +30,12 @@ COMMIT;
 
 class Checked(Struct):
     result: Result
-    code: str  # a digest of the code alone, whatever its files are called; empty if there is none
     exact: str = ""  # a digest of all its files, to the byte, but for the script's name
     forms: dict[int, Forms] = {}  # by stage, for the search
     locations: dict[int, list[Location]] | None = None  # by stage; None until it has been searched
+    pieces: Pieces = {}  # of the code that is the learner's own
+    symptoms: list[Symptom] = []
+    work: list[Part] = []
 
     def with_locations(self) -> Result:
         result = copy.deepcopy(self.result) if self.locations else self.result

@@ -53,6 +53,11 @@ def summary(graded: GradedClass, out: Path) -> Iterator[str]:
     if overview.scores:
         figures.append(f"median {overview.median:g} of {overview.rows[0].max_score}")
     yield " · ".join(figures)
+    if graded.groups:
+        yield f"\n{click.style('What went wrong', fg='yellow')} ({len(graded.groups)})"
+        for group in graded.groups[:SHOWN]:
+            example, count = group.example, len(group.members)
+            yield one_line(f"  - {count} × {group.title} (stage {example.stage}, {example.cases[0]})")
     for label, remarks in [*overview.looks.items(), ("Moved since the last run", overview.moved)]:
         if remarks:
             yield f"\n{click.style(label, fg='yellow')} ({len(remarks)})"

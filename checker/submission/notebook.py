@@ -52,12 +52,17 @@ class _Notebook(Struct):
 
 def code_cells(content: bytes) -> dict[int, str]:
     """The code cells, by their number among all cells. Raises ValueError if the notebook is damaged."""
+    return {at: text for at, (kind, text) in enumerate(saved_cells(content), 1) if kind == "code"}
+
+
+def saved_cells(content: bytes) -> list[tuple[str, str]]:
+    """The type and the text of every cell."""
     try:
         # Outputs may hold NaN or half a surrogate pair, which only Python's own parser takes.
         saved = msgspec.convert(json.loads(content, parse_int=float), _Notebook).cells
     except (msgspec.ValidationError, RecursionError) as error:
         raise ValueError(error) from None
-    return {at: "".join(cell.source) for at, cell in enumerate(saved, 1) if cell.cell_type == "code"}
+    return [(cell.cell_type, "".join(cell.source)) for cell in saved]
 
 
 def exported_cells(source: str) -> list[Cell]:

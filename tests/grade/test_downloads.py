@@ -106,7 +106,7 @@ def test_canvas_gives_each_file_its_own_name(room):
         "team_2_103_910_model.py": "103 no 20",
         "team_3_104_911_sums.py": "104 no 15",
     }
-    assert returned(room) == [f"{name}.html" for name in room.rows()]
+    assert returned(room) == list(room.rows())
 
 
 def test_moodle_in_folders_and_flat(room):
