@@ -78,7 +78,7 @@ def small_course(tmp_path, check, write):
     """Build a course of one stage. Its `cases(text)` checks a submission, and gives the results by name."""
     with contextlib.ExitStack() as stack:
 
-        def build(reference, cases, settings=""):
+        def build(reference, cases, settings="", hidden=None):
             root = Path(tempfile.mkdtemp(dir=tmp_path))
             files = {
                 "stages/course.toml": f'title = "Small"\nscript = "exercise.py"\n{settings}\n',
@@ -86,7 +86,7 @@ def small_course(tmp_path, check, write):
                 "stages/01-only/cases.py": cases,
                 "solution/exercise.py": reference,
             }
-            write(root, files)
+            write(root, files | ({"stages/01-only/hidden.py": hidden} if hidden else {}))
             built = check("--course", root, "author", "build")
             assert built.returncode == 0, built.stderr
             course = load_course(root)

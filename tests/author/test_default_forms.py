@@ -193,3 +193,10 @@ def test_a_course_adds_forms_and_explanations(small_course):
     assert not any(case.failed for case in cases.values())
 
     assert course.cases(changed({"counts / 2": "count / 2"}))["halved"].message.endswith("\n\nOurs.")
+
+
+def test_a_stage_with_only_hidden_cases_finds_forms_and_tells_nothing(small_course):
+    course = small_course(REFERENCE, "", 'preload = ["pandas"]', hidden=CASES)
+    cases = course.cases(changed(RIGHT[0][0]))
+    assert {(case.status, case.message) for case in cases.values()} == {("passed", "")}
+    assert course.cases(changed(WRONG[0][0]))["fit"].failed

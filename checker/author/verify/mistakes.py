@@ -108,7 +108,7 @@ def _forms_that_pass(session: Session, fixtures: Fixtures, attempts: list[Attemp
     variants = fixtures.expected.variants
     failed = [attempt for attempt in attempts if not any(map(attempt.right, variants))]
     candidates = Candidates(fixtures)
-    # Forms are chosen by the visible cases alone.
+    # Hidden cases take the forms of the visible ones. Where there are none, `_named` meets their own.
     for attempt in [] if fixtures.hidden else attempts:
         candidates.note(attempt)
     for method in list(candidates.seen):

@@ -55,7 +55,9 @@ def _ask_cases(session: Session, fixtures: Fixtures) -> Record:
     if part := fixtures.hidden_part:
         # In a worker of their own, so that their inputs cannot come out in the answer to a visible case.
         with Session(session.launcher, session.submission, [part], session.cancel) as hidden:
-            record.hidden = {each.case.id: each.answer for each in ask_all(hidden, part, forms)}
+            # With no visible case to choose by, these find their own forms. Advice on those could carry an input out.
+            tried = ask_all(hidden, part, forms) if attempts else ask_in_best_forms(hidden, part)[0]
+            record.hidden = {each.case.id: each.answer for each in tried}
     if draw := fixtures.hidden_draw:
         right = {each.case.id for each in attempts if any(map(each.right, fixtures.expected.variants))}
         asked = draw.with_cases([case for case in draw.calls if case.id in right])
