@@ -3,36 +3,40 @@
 import ast
 from collections.abc import Callable, Iterator
 
-from checker.edits import expressions, statements
+from checker.edits import omissions, slips, statements
 from checker.edits.scope import Scope
-from checker.edits.text import Edit
+from checker.edits.text import Edit, Splice
 
 
-def slips(scope: Scope) -> Iterator[Edit]:
+def _slips(scope: Scope) -> Iterator[Edit]:
+    file = scope.file
     for node, parent in scope.nodes:
-        changes = [*expressions.slips(node, parent, scope)]
+        changes = [*slips.slips(node, parent, scope)]
         changes += statements.slips(node, scope) if isinstance(node, ast.stmt) else ()
-        yield from (scope.file.replacing(node, text, cost) for text, cost in changes)
+        yield from (file.replacing(node, text, cost) for text, cost in changes if text != file.source(node))
+        for one, two in slips.exchanges(node, scope) if isinstance(node, statements.SIMPLE) else ():
+            splices = Splice(*file.span(one), file.source(two)), Splice(*file.span(two), file.source(one))
+            yield Edit(1.9, node.lineno, splices)
     yield from statements.reindentations(scope)
+    yield from statements.missing_results(scope)
 
 
-def additions(scope: Scope) -> Iterator[Edit]:
-    yield from _of_values(scope, expressions.additions)
+def _wrappings(scope: Scope) -> Iterator[Edit]:
+    for node, parent in scope.values.items():
+        yield from (scope.file.replacing(node, *change) for change in omissions.wrapped(node, parent, scope))
     yield from statements.moves(scope)
     yield from statements.missing_conditions(scope)
 
 
-def rewrites(scope: Scope) -> Iterator[Edit]:
-    yield from _of_values(scope, expressions.rewrites)
+def _additions(scope: Scope) -> Iterator[Edit]:
+    for node, parent in scope.values.items():
+        yield from (scope.file.replacing(node, *change) for change in omissions.combined(node, parent, scope))
     yield from statements.missing_statements(scope)
 
 
-GROUPS = (slips, additions, rewrites)
-
-
-def _of_values(
-    scope: Scope, changes: Callable[[ast.expr, ast.AST, Scope], expressions.Changes]
-) -> Iterator[Edit]:
-    for node, parent in scope.nodes:
-        if isinstance(node, ast.expr) and expressions.is_value(node, parent, scope):
-            yield from (scope.file.replacing(node, text, cost) for text, cost in changes(node, parent, scope))
+# Each with the cost below which it has few edits, so that a group is not made before it is needed.
+GROUPS: list[tuple[float, Callable[[Scope], Iterator[Edit]]]] = [
+    (0, _slips),
+    (1.4, _wrappings),
+    (1.7, _additions),
+]

@@ -2,12 +2,13 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checker.edits.expressions import OPERATORS, Changes
+from checker.edits.operators import OPERATORS
 from checker.edits.scope import Scope, variable
-from checker.edits.text import CodeFile, Edit, Splice, last_line
+from checker.edits.text import Changes, CodeFile, Edit, Splice, last_line
 
 SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Raise)
 
@@ -29,8 +30,14 @@ def slips(node: ast.stmt, scope: Scope) -> Changes:
             return
         case ast.Expr(value=value):
             yield f"return {text}", 1.3
-            for name in dict.fromkeys(filter(scope.variables.__contains__, map(variable, ast.walk(value)))):
-                yield f"{name} = {text}", 1.3
+            targets = (
+                part
+                for part in ast.walk(value)
+                if isinstance(part, ast.expr)
+                and (isinstance(part, ast.Subscript) or variable(part) in scope.variables)
+            )
+            for at, target in enumerate(targets):
+                yield f"{file.source(target)} = {text}", 1.3 + 0.1 * at
             if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
                 yield text.replace("==", "=", 1), 1.0
         case ast.Assign(targets=[target], value=value):
@@ -38,11 +45,11 @@ def slips(node: ast.stmt, scope: Scope) -> Changes:
             yield from (
                 (f"{name} {sign}= {source}", cost) for sign, cost in (("+", 1.2), ("-", 1.3), ("*", 1.7))
             )
-            yield source, 1.6
+            yield source, 1.9
         case ast.AugAssign(target=target, op=op, value=value) if type(op) in OPERATORS:
             name, source = file.source(target), file.operand(value)
             yield f"{name} = {source}", 1.3
-            yield f"{name} = {name} {OPERATORS[type(op)][0]} {source}", 1.3  # which leaves an alias alone
+            yield f"{name} = {name} {OPERATORS[type(op)][0]} {source}", 1.6  # which leaves an alias alone
         case ast.Break():
             yield "continue", 1.3
         case ast.Continue():
@@ -56,7 +63,7 @@ def slips(node: ast.stmt, scope: Scope) -> Changes:
     if isinstance(node, ast.Return):
         yield "break", 1.9
     if isinstance(node, SIMPLE) or (isinstance(node, ast.If) and not text.startswith("elif")):
-        yield "pass", 1.4 if isinstance(node, SIMPLE) else 1.9
+        yield "pass", 1.7 if isinstance(node, SIMPLE) else 2.0
 
 
 def reindentations(scope: Scope) -> Iterator[Edit]:
@@ -104,25 +111,63 @@ def missing_conditions(scope: Scope) -> Iterator[Edit]:
                 yield _inserted(file, gap, f"if len({name}) == 0:\n{gap.indent}    return {result}", 2.4)
 
 
+def missing_results(scope: Scope) -> Iterator[Edit]:
+    """The function ends, and has not returned or stored what it worked out."""
+    for gap in (gap for gap in _gaps(scope) if gap.ends_function):
+        names = list(scope.in_reach(gap.before))
+        texts = [("return 0", 1.9), ("return []", 2.0), ("return self", 1.9)]
+        texts += [(f"return {length}", 1.7 + extra) for length, extra in scope.lengths(gap.before)]
+        for name, extra in names:
+            texts += [(f"return {name}", 1.7 + extra), (f"return {name} + 1", 2.3 + extra)]
+            if scope.owner and "." not in name:
+                texts += [(f"self.{name} = {name}", 2.1 + extra), (f"self.{name}_ = {name}", 2.5 + extra)]
+            elif name.startswith("self."):
+                texts += [(f"{name} = {other}", 2.7 + more) for other, more in names if "." not in other]
+        yield from (_inserted(scope.file, gap, text, cost) for text, cost in texts)
+
+
 def missing_statements(scope: Scope) -> Iterator[Edit]:
     file = scope.file
     # What is missing here is often written somewhere else, in this function or in one like it.
     holder = scope.owner or file.tree
     written = [node for node in ast.walk(holder) if isinstance(node, ast.Assign | ast.AugAssign)]
     borrowed = list(dict.fromkeys(file.source(node) for node in written if scope.can_read(node.value)))
-    reads = (name for name in scope.reads if name not in scope.globals)
-    unset = [name for name in reads if name not in scope.variables or scope.variables[name]]
+    unset = [name for name in scope.reads if name not in scope.globals and name not in scope.variables]
+    # A variable that only ever gets a constant was probably meant to be updated.
+    stores = Counter(
+        variable(node) for node, _ in scope.nodes if isinstance(getattr(node, "ctx", None), ast.Store)
+    )
+    constant = {
+        name
+        for node, _ in scope.nodes
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant | ast.List)
+        if stores[name := variable(node.targets[0])] == 1
+    }
     for gap in _gaps(scope):
-        names = list(scope.in_reach(gap.before))
-        last = 1.3 if gap.ends_function else 3.0
-        texts = [("break", 2.3), ("continue", 2.9), ("return 0", last + 0.3), ("return []", last + 0.4)]
+        names = [(name, extra) for name, extra in scope.in_reach(gap.before) if name in stores]
+        texts = [("break", 2.4), ("continue", 3.0), ("return 0", 3.3), ("return []", 3.4)]
+        texts += [(f"return {length}", 3.0) for length, _ in scope.lengths(gap.before)]
         for name, extra in names:
-            texts += [(f"return {name}", last + extra), (f"return len({name})", last + 0.2 + extra)]
-            texts += [(f"return {name} + 1", last + 0.5 + extra), (f"{name} += 1", 2.8 + extra)]
-            if gap.ends_function and name.startswith("self."):
-                texts += [(f"{name} = {other}", 2.2 + more) for other, more in names if "." not in other]
-        for name in unset:
-            texts += [(f"{name} = {start}", 3.0) for start in ("0", "[]", "True", "False")]
+            shape, cost = scope.shape_of(name), 2.0 if name in constant else 3.1
+            texts += [(f"return {name}", 3.0 + extra)]
+            for other, more in (
+                scope.in_reach(gap.before) if name in constant or len(scope.variables) < 10 else ()
+            ):
+                theirs = scope.shape_of(other)
+                if shape and shape.kind == "sequence":
+                    texts += [(f"{name}.append({other})", cost + 0.4 + more)]
+                elif other != name and (name in constant or shape == theirs):
+                    texts += [
+                        (f"{name} = {other}", cost + 0.2 + more),
+                        (f"{name} += {other}", cost + 0.6 + more),
+                    ]
+            if not shape or shape.kind == "integer":
+                texts += [
+                    (f"{name} += 1", cost - 0.3),
+                    (f"{name} = True", cost + 0.2),
+                    (f"{name} = False", cost + 0.2),
+                ]
+        texts += [(f"{name} = {start}", 2.6) for name in unset for start in ("0", "[]", "True", "False")]
         texts += [(text, 2.9) for text in borrowed]
         yield from (_inserted(file, gap, text, cost) for text, cost in texts)
 

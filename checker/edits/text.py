@@ -3,12 +3,16 @@
 import ast
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from checker.submission.syntax import parse, tree_of
 
 Node = ast.expr | ast.stmt
+
+# Other texts for one expression or statement, each with the cost of that edit.
+Changes = Iterator[tuple[str, float]]
 
 # These need no brackets, wherever they stand.
 ATOMS = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.List, ast.Dict, ast.ListComp, ast.Slice)
@@ -40,6 +44,12 @@ class CodeFile:
         self.tree = tree_of(self.text)
         self.lines = self.text.split("\n")
         self._starts = [0, 0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
+
+    @cached_property
+    def used(self) -> set[str]:
+        """The names and attributes that are read anywhere."""
+        nodes = (node for node in ast.walk(self.tree) if isinstance(getattr(node, "ctx", None), ast.Load))
+        return {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes}
 
     def line_start(self, line: int) -> int:
         return self._starts[line]

@@ -16,7 +16,7 @@ from checker.model.failure import OUT_OF_TIME, Failure
 from checker.run.launcher import Launcher
 from checker.run.worker import Worker
 from checker.submission.model import Submission
-from checker.worker.messages import Answer, Ask, Job, Loaded, Trace, Try
+from checker.worker.messages import Answer, Ask, Job, Loaded, Look, Trace, Try
 
 MAX_RESTARTS = 4
 MAX_PICTURES = 12
@@ -107,7 +107,7 @@ class Session:
                 answer.trace = self._traces[error]
         return self.answers[key]
 
-    def request(self, request: Ask | Try, reply: type[T], seconds: float) -> T | Failure:
+    def request(self, request: Ask | Try | Look, reply: type[T], seconds: float) -> T | Failure:
         self._load()
         if not self.worker:
             assert self._load_error

@@ -3,14 +3,12 @@
 import contextlib
 import errno
 import faulthandler
-import itertools
 import os
 import sys
 import tempfile
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from time import process_time
 from types import ModuleType
 from typing import IO, Any, NoReturn
 
@@ -27,11 +25,23 @@ from checker.worker.clock import Clock
 from checker.worker.failures import describe
 from checker.worker.forms import forms_named
 from checker.worker.keyboard import NoInput
-from checker.worker.messages import Answer, Ask, Job, Loaded, Patch, Ready, Tried, Try, receive, send
+from checker.worker.messages import (
+    Answer,
+    Ask,
+    Job,
+    Loaded,
+    Look,
+    Patch,
+    Ready,
+    Try,
+    receive,
+    send,
+)
 from checker.worker.patching import Functions, Reruns
 from checker.worker.plain import plain, text
 from checker.worker.script import Script
 from checker.worker.tracing import Tracer
+from checker.worker.trying import Trier
 
 if sys.platform == "linux":
     from checker.system import memory
@@ -53,12 +63,17 @@ def work(
             )
             raise
         send(replies, Ready())
-        reply: Loaded | Answer | Tried = worker.load()
+        reply: msgspec.Struct = worker.load()
         # A child that the learner's code forked comes back here too, and must not speak for the worker.
         while os.getpid() == worker.pid:
             send(replies, reply)
-            request = msgspec.json.decode(receive(requests) or b"", type=Ask | Try)
-            reply = worker.answer(request) if isinstance(request, Ask) else worker.try_candidates(request)
+            match msgspec.json.decode(receive(requests) or b"", type=Ask | Try | Look):
+                case Try() as request:
+                    reply = worker.trier.try_candidates(request)
+                case Look() as request:
+                    reply = worker.trier.look(request)
+                case request:
+                    reply = worker.answer(request)
     finally:
         _real_exit(0)
 
@@ -99,9 +114,8 @@ class _ThisProcess:
         self.recorder = pictures.FigureRecorder() if job.pictures else None
         self.frames: dict[tuple[str, str], Any] = {}
         self.functions = Functions(self.root)
-        self.reruns = Reruns(self.root / job.script, self.script.names)
-        self.unpatched: dict[str, bytes] = {}  # by case
-        self.patience: dict[str, float] = {}
+        self.reruns = Reruns(self.root / job.script, self.script.names, job.training)
+        self.trier = Trier(self._patched, self.functions, self.clock, self.root)
 
     def load(self) -> Loaded:
         loaded = Loaded()
@@ -133,28 +147,8 @@ class _ThisProcess:
         answer.pictures = self._pictures()
         return answer
 
-    def try_candidates(self, request: Try) -> Tried:
-        started, case = process_time(), request.ask.case
-        if case not in self.unpatched:
-            self.unpatched[case] = self._value_with(request.ask, [])
-            self.patience[case] = 0.05 + 5 * (process_time() - started)
-        request.ask.seconds = self.patience[case]
-        in_time = itertools.takewhile(
-            lambda _: process_time() < started + request.seconds, request.candidates
-        )
-        values = [msgspec.Raw(self._value_with(request.ask, patches)) for patches in in_time]
-        spoiled = len(values) > 8 and self._value_with(request.ask, []) != self.unpatched[case]
-        return Tried(values, process_time() - started, spoiled)
-
-    def _value_with(self, ask: Ask, patches: list[Patch]) -> bytes:
-        run = self._question(ask, self._calls(ask, recording=False), patches)
-        try:
-            with self.clock.limit(ask.seconds), Tracer(self.root, ask.line_limit).following():
-                return msgspec.json.encode(run())
-        except BaseException:
-            return b'"<failed>"'
-        finally:
-            pictures.forget()
+    def _patched(self, ask: Ask, patches: list[Patch]) -> Any:
+        return self._question(ask, self._calls(ask, recording=False), patches)()
 
     def _calls(self, ask: Ask, recording: bool = True) -> Calls:
         converting = not getattr(getattr(self.stages[ask.stage], ask.case, None), "types", False)
@@ -169,7 +163,7 @@ class _ThisProcess:
         case = getattr(self.stages[ask.stage], ask.case)
         self.script.seeds.reset()
         if isinstance(case, Program):
-            return lambda: self.reruns.output(patches)
+            return lambda: self.reruns.output(patches, self._setup())
         tables = self._tables(ask.stage, case.tables)
 
         def run() -> Any:

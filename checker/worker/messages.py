@@ -13,6 +13,7 @@ from msgspec import Meta, Struct, field
 from checker.course.settings import Limits
 from checker.course.tables import Columns
 from checker.model.failure import Failure
+from checker.model.shape import Shape
 
 MAX_BYTES = 8 * 2**20
 MAX_ABANDONED = 50
@@ -21,6 +22,11 @@ LENGTH = struct.Struct("<I")
 
 # In a program's output, these surround each prompt that `input` wrote.
 PROMPT_START, PROMPT_END = "\x02", "\x03"
+# What a patch can call, with a number and a value, to have the value's shape sent back.
+OBSERVE = "__observe__"
+
+# The value of a candidate that raised an error or ran too long.
+NO_VALUE = b'"<no value>"'
 
 
 class Start(Struct, kw_only=True):
@@ -108,6 +114,33 @@ class Tried(Struct):
     values: list[msgspec.Raw]
     seconds: float
     spoiled: bool  # the code as it was no longer gives the answer that it gave at first
+    shapes: dict[int, Shape] = field(default_factory=dict)  # of each value that was passed to OBSERVE
+
+
+class Site(Struct, array_like=True):
+    """An expression, and then other versions of it."""
+
+    file: str
+    line: int
+    texts: list[str]
+
+
+class Look(Struct, tag=True):
+    """Run one case as it is, and work out at each site what the versions of its expression give."""
+
+    ask: Ask
+    sites: list[Site]
+
+
+class Preview(Struct, array_like=True):
+    raises: bool = False
+    shape: Shape | None = None
+    digest: int = 0  # of its values
+
+
+class Looked(Struct):
+    previews: list[list[Preview]]  # none for a site that was not reached, or is slow
+    seconds: float
 
 
 class Trace(Struct):
@@ -116,6 +149,7 @@ class Trace(Struct):
     lines: dict[str, list[int]]  # by file
     lines_run: int  # repeats included
     last_instruction: int  # within the line that raised
+    library_calls: int = 0  # of functions that are written in Python
 
 
 Container = Literal["array", "pandas", "list"]

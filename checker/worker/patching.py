@@ -8,20 +8,25 @@ import copy
 import gc
 import io
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache, wraps
 from importlib.util import decode_source
 from pathlib import Path
+from time import process_time
 from types import FunctionType
 from typing import Any
 
+from checker.cases import Wrong
+from checker.model.shape import Shape, shape_of
 from checker.worker.calls import copy_data
-from checker.worker.messages import Patch
+from checker.worker.messages import OBSERVE, Patch
 from checker.worker.namespace import Namespace
+from checker.worker.previews import content
 from checker.worker.statements import first_line
 
 PARTS = ("__code__", "__defaults__", "__kwdefaults__")
 MAX_OUTPUT = 2**16
+SLOW_TRAINING = 0.03
 
 
 class Functions:
@@ -29,6 +34,7 @@ class Functions:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.shapes: dict[int, Shape] = {}
         self._compiled = lru_cache(maxsize=2048)(self._compile)
 
     @contextlib.contextmanager
@@ -37,6 +43,7 @@ class Functions:
             for patch in patches:
                 for function in self._by_place[str(self.root / patch.file), patch.line]:
                     scope: dict[str, Any] = {}
+                    function.__globals__[OBSERVE] = self._observe
                     exec(self._compiled(patch), function.__globals__, scope)
                     [made] = scope.values()
                     if isinstance(made, type):
@@ -45,6 +52,11 @@ class Functions:
                         undo.callback(setattr, function, part, getattr(function, part))
                         setattr(function, part, getattr(made, part))
             yield
+
+    def _observe(self, number: int, value: object) -> object:
+        if number not in self.shapes:
+            self.shapes[number] = shape_of(value)
+        return value
 
     def _compile(self, patch: Patch) -> Any:
         # Inside a class of the same name, super() and private names work as they did.
@@ -63,27 +75,60 @@ class Functions:
 class Reruns:
     """Runs the script again from a given statement on, with the variables as that statement found them."""
 
-    def __init__(self, path: Path, names: Namespace) -> None:
+    def __init__(self, path: Path, names: Namespace, training: list[str]) -> None:
         self.path = path
         self.names = names
+        self.training = training
         self.scope: dict[str, Any] = {}
-        self.before: dict[
-            int, tuple[dict[str, Any], str]
-        ] = {}  # by first line: the variables, and the output
+        # By each statement's first line: the variables, and the output so far.
+        self.before: dict[int, tuple[dict[str, Any], str]] = {}
+        # By a slow training function and its inputs: the object's attributes afterwards, and the result.
+        self.trained: dict[str, dict[bytes, Any]] = {}
+        self.first_run = True
 
-    def output(self, patches: list[Patch]) -> str:
+    def output(self, patches: list[Patch], setup: contextlib.AbstractContextManager[None]) -> str:
         """With no patch, the whole script is run as it is."""
         variables, printed = self.before[patches[0].line] if patches else (self._at_start(), "")
+        self.first_run = not self.before
         # The same dict, because it is the globals of the functions that were defined above.
         self.scope.clear()
         self.scope.update(self._copied(variables))
-        with contextlib.redirect_stdout(io.StringIO()) as output, contextlib.suppress(SystemExit):
-            if patches:
-                self._run(patches[0].text)
-            for statement in [] if patches else ast.parse(decode_source(self.path.read_bytes())).body:
-                self.before[first_line(statement)] = self._copied(self.scope), output.getvalue()[-MAX_OUTPUT:]
-                self._run(ast.Module([statement], []))
+        tree = ast.parse(patches[0].text if patches else decode_source(self.path.read_bytes()))
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef) and node.name in self.training:
+                node.decorator_list.append(ast.copy_location(ast.Name("__training__", ast.Load()), node))
+        output = io.StringIO()
+        # A setup may object to a run that starts after the data is loaded.
+        with contextlib.suppress(SystemExit, Wrong), setup, contextlib.redirect_stdout(output):
+            for statement in tree.body:
+                if not patches:
+                    self.before[first_line(statement)] = (
+                        self._copied(self.scope),
+                        output.getvalue()[-MAX_OUTPUT:],
+                    )
+                exec(compile(ast.Module([statement], []), self.path, "exec", dont_inherit=True), self.scope)
         return (printed + output.getvalue())[-MAX_OUTPUT:]
+
+    def _once(self, train: Callable[..., Any]) -> Callable[..., Any]:
+        """Slow training is done in the first run only. An edit that needs other training is too slow to try."""
+
+        @wraps(train)
+        def call(*args: Any, **options: Any) -> Any:
+            owner = args[0] if args and self.names.owns(type(args[0])) else None
+            state = vars(owner) if owner else {}
+            inputs = b"".join(map(content, [*state.values(), *args[1 if owner else 0 :], *options.values()]))
+            known, started = self.trained.get(train.__qualname__), process_time()
+            if known and (inputs in known or not self.first_run):
+                attributes, result = copy.deepcopy(known[inputs])
+                state.update(attributes)
+                return owner if result is NotImplemented else result
+            result = train(*args, **options)
+            if self.first_run and process_time() - started > SLOW_TRAINING:
+                kept = copy.deepcopy((state, NotImplemented if result is owner else result))
+                self.trained.setdefault(train.__qualname__, {})[inputs] = kept
+            return result
+
+        return call
 
     def _at_start(self) -> dict[str, Any]:
         special = {
@@ -91,11 +136,9 @@ class Reruns:
             "file": str(self.path),
             "builtins": self.names.builtins,
             "submission": True,
+            "training": self._once,
         }
         return {f"__{name}__": value for name, value in special.items()}
-
-    def _run(self, code: str | ast.Module) -> None:
-        exec(compile(code, self.path, "exec", dont_inherit=True), self.scope)
 
     def _copied(self, variables: dict[str, Any]) -> dict[str, Any]:
         def copied(value: Any) -> Any:

@@ -25,6 +25,7 @@ class Tracer:
         self.limit = limit
         self.lines: dict[str, set[int]] = defaultdict(set)
         self.lines_run = 0
+        self.library_calls = 0
         self.last_instruction = 0
 
     @contextmanager
@@ -37,10 +38,13 @@ class Tracer:
 
     def trace(self) -> Trace:
         lines = {relative(file, self.root): sorted(numbers) for file, numbers in self.lines.items()}
-        return Trace(lines, self.lines_run, self.last_instruction)
+        return Trace(lines, self.lines_run, self.last_instruction, self.library_calls)
 
     def _entered(self, frame: FrameType, event: str, argument: object) -> Any:
-        return self._stepped if frame.f_code.co_filename.startswith(self.prefix) else None
+        if frame.f_code.co_filename.startswith(self.prefix):
+            return self._stepped
+        self.library_calls += 1
+        return None
 
     def _stepped(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "exception":
@@ -54,3 +58,22 @@ class Tracer:
             if not self.limit and self.lines_run > MAX_FOLLOWED:
                 sys.settrace(None)
         return self._stepped
+
+
+@contextmanager
+def at_most(lines: int | None, root: Path) -> Iterator[None]:
+    """Stop the learner's code after so many lines. It keeps no record, and so is quicker than a Tracer."""
+    left, prefix = lines or 0, f"{root}{os.sep}"
+
+    def stepped(frame: FrameType, event: str, argument: object) -> Any:
+        nonlocal left
+        if (left := left - 1) < 0:
+            raise Failed("timeout")
+        return stepped
+
+    if lines:
+        sys.settrace(lambda frame, *_: stepped if frame.f_code.co_filename.startswith(prefix) else None)
+    try:
+        yield
+    finally:
+        sys.settrace(None)

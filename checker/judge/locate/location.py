@@ -5,14 +5,15 @@ import copy
 import difflib
 import re
 import threading
-from itertools import groupby
+from itertools import groupby, islice
 
 from msgspec.structs import replace
 
 from checker.course.fixtures import CaseFixture, Fixtures
 from checker.judge.check import check
 from checker.judge.explain.code import LearnerCode
-from checker.judge.locate.search import Repair, Search
+from checker.judge.locate.frontier import Repair
+from checker.judge.locate.search import Search
 from checker.judge.locate.suspects import Suspects
 from checker.judge.locate.trials import Trials
 from checker.judge.score.compare import cannot_be_guessed
@@ -25,6 +26,13 @@ from checker.run.session import Session
 from checker.submission.model import Submission
 
 MAX_CONFIRMATIONS = 3
+
+# What is added to the cost of editing a line that an error or a mistake points to, a function of an earlier stage,
+# one of its helpers, and a constructor.
+HINTED = -0.4
+OLDER = 0.6
+SHARED = 0.3
+CONSTRUCTOR = 0.4
 
 
 def locate(
@@ -70,22 +78,22 @@ class _Locator:
     def locations(self) -> list[Location]:
         self.session.load(self.fixtures if self.fixtures.program else None)
         self.code = LearnerCode(self.submission, self.session.loaded)
-        # The confirmation in a new worker still asks the methods after a change to the program.
-        traces = self.trials.trace(self.failing + ([] if self.in_program else self.passing))
-        failing = [case for case in self.failing if case.id in traces]
-        passing = [case for case in self.passing if case.id in traces]
-        failing.sort(
-            key=lambda case: (case.guard, not cannot_be_guessed(case.expected), traces[case.id].lines_run)
-        )
-        passing.sort(key=lambda case: traces[case.id].lines_run)
+        trials = self.trials
+        endless = [case for case in self.failing if self.results[case.name].status == "timeout"]
+        failing = trials.trace([case for case in self.failing if case not in endless])
+        failing += trials.trace(endless, endless=True)
+        # After a change to the program, only the confirmation asks the methods again.
+        passing = [] if self.in_program or not failing else trials.trace(self.passing)
+        # That a case with an easy answer passes says little about the lines that it ran.
+        telling = [trials.traces[case.id] for case in passing if cannot_be_guessed(case.expected)]
         suspects = Suspects(
-            self.submission, [traces[c.id] for c in failing], [traces[c.id] for c in passing], self.in_program
+            self.submission, [trials.traces[case.id] for case in failing], telling, self.in_program
         )
         self._add_hints(suspects)
-        ran = {key: suspects.lines(trace) for key, trace in traces.items()}
-        repairs = Search(self.trials, suspects, failing, passing, ran).repairs() if failing else []
+        repairs = Search(trials, suspects, failing, passing).repairs() if failing else iter(())
         found = next(
-            filter(None, (self._confirmed(each, repairs) for each in repairs[:MAX_CONFIRMATIONS])), None
+            filter(None, map(self._confirmed, islice(filter(self._is_evidence, repairs), MAX_CONFIRMATIONS))),
+            None,
         )
         left = [case for case in self.failing if not found or case.name not in found.cases]
         shown = list(filter(None, [found, *self._mistakes_in_code(left, suspects)]))
@@ -98,13 +106,25 @@ class _Locator:
             answer = self.trials.answers.get(case.id)
             frames = answer.failure.frames if answer and answer.failure else []
             hinted |= {(frame.file, frame.line) for frame in frames[-1:]}
-        suspects.bias.update(dict.fromkeys((suspects.statement(*line) for line in hinted), -3))
         stage = self.fixtures.stage
-        older = stage.course.interface() - set(re.findall(r"def (\w+)", stage.stubs))
+        earlier = stage.course.stages[: stage.number - 1]
+        older = {each.name for other in earlier for each in other.definitions}
+        older -= {each.name for each in stage.definitions}
+        named = [name for name in self.session.loaded.functions if name.rpartition(".")[2] in older]
+        shared = {frame.function for name in named for frame in self.code.with_helpers(name)}
         for scope in suspects.scopes:
             name = scope.function.name if scope.function else ""
-            if name in older and (self.fixtures.calls or name == "__init__"):
-                suspects.bias.update(dict.fromkeys(suspects.lines_in(scope), 15 if self.in_program else 5))
+            bias = (
+                CONSTRUCTOR
+                if name == "__init__"
+                else OLDER
+                if name in older
+                else SHARED
+                if name in shared
+                else 0
+            )
+            suspects.bias.update(dict.fromkeys(suspects.lines_in(scope), bias))
+        suspects.bias.update(dict.fromkeys((suspects.statement(*line) for line in hinted), HINTED))
 
     def _mistake_lines(self, case: CaseFixture) -> list[Frame]:
         """The lines that ran, and that look like the mistake that was named for a case."""
@@ -116,12 +136,15 @@ class _Locator:
         ran = answer.trace.lines if answer and answer.trace and not answer.failure else None
         return [frame for frame in lines if ran is None or frame.line in ran.get(frame.file, ())]
 
-    def _confirmed(self, repair: Repair, others: list[Repair]) -> Location | None:
+    def _is_evidence(self, repairs: list[Repair]) -> bool:
+        """An edit can get a few labels right by chance, but not fractions, nor most of the cases."""
+        fixed = [case for case in self.failing if case.id in repairs[0].fixed]
+        return 2 * len(fixed) >= len(self.failing) or any(cannot_be_guessed(case.expected) for case in fixed)
+
+    def _confirmed(self, repairs: list[Repair]) -> Location | None:
         """Check the edited file as any submission is checked, since a trial may have been spoiled by an earlier one."""
+        repair, *others = repairs
         fixed = [case for case in self.failing if case.id in repair.fixed]
-        # An edit can get a few labels right by chance, but not fractions, nor most of the cases.
-        if 2 * len(fixed) < len(self.failing) and not any(cannot_be_guessed(case.expected) for case in fixed):
-            return None
         files = {change.file: change.scope.file for change in repair.changes}
         edited = {
             name: file.edited(file.tidied(change.edit) for change in repair.changes if change.file == name)
@@ -135,7 +158,7 @@ class _Locator:
         changes = "one change" if len(repair.changes) == 1 else f"{len(repair.changes)} changes"
         places = " and ".join(map(self._place, lines))
         text = [f"With {changes} to {places}, {self._gain(names)}.", *map(self._quoted, lines)]
-        rivals = [each.changes[0] for each in others if each.fixed == repair.fixed and len(each.changes) == 1]
+        rivals = [each.changes[0] for each in others if len(each.changes) == 1]
         if also := [frame for each in rivals if (frame := Frame(each.file, each.edit.line)) not in lines]:
             text.append(f"A change to {self._place(also[0])} gave the right answers too.")
         edit = "\n".join(line for name in edited for line in _difference(files[name].text, edited[name]))

@@ -1,33 +1,53 @@
-"""Try edits in a worker, within a budget, and tell which of them give the right answer to a case."""
+"""Try edits in a worker, within a budget, and tell what each does to a case's answer."""
 
 import ast
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from checker.course.fixtures import CaseFixture, Fixtures
-from checker.edits.scope import Scope
-from checker.edits.text import Edit, last_line
+from checker.edits.scope import Scope, variable
+from checker.edits.text import Edit, Splice, last_line
 from checker.judge.score import printed
 from checker.judge.score.attempt import Attempt
+from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Forms
 from checker.judge.score.verdict import is_right_result
 from checker.model.failure import RUNAWAY, Failure
 from checker.run.session import Session
-from checker.worker.messages import Answer, Ask, Patch, Trace, Tried, Try
+from checker.worker.messages import (
+    NO_VALUE,
+    OBSERVE,
+    Answer,
+    Ask,
+    Look,
+    Looked,
+    Patch,
+    Preview,
+    Site,
+    Trace,
+    Tried,
+    Try,
+)
 from checker.worker.statements import first_line
+from checker.worker.tracing import MAX_FOLLOWED
 
 # The budget for a stage. It is counted in candidates, so that the result is repeatable, with a cap on CPU time.
 MAX_CANDIDATES = 6000
 MAX_SECONDS = 1.2
-OVERTIME = 2.5  # times that, to finish testing a candidate that has passed one case
+OVERTIME = 2  # times that, to finish testing a candidate that has passed one case
 RESTART_SECONDS = 0.05
 
 # A case that needs more than this is too slow to be tried many times.
-CASE_SECONDS = 0.6
-MAX_LINES = 100_000
+CASE_SECONDS = 0.4
 MAX_SLOW_CASES = 2
+PROGRAM_SECONDS = 5
+
+# What a candidate may run of a case that never ended.
+ENDLESS_LINES = 3000
+
+Outcome = Literal["right", "same", "different", "error"]
 
 
 class Change(NamedTuple):
@@ -46,74 +66,139 @@ class Trials:
     def __init__(self, session: Session, fixtures: Fixtures, forms: Forms) -> None:
         self.session = session
         self.fixtures = fixtures
-        self.forms = forms
+        self.forms = {name: form.names for name, form in forms.items()}
         self.candidates = 0
         self.seconds = 0.0
-        self.answers: dict[str, Answer] = {}  # of the code as it is, by case
-        self._judged: dict[tuple[str, bytes], bool] = {}
+        # Of the code as it is, by case.
+        self.answers: dict[str, Answer] = {}
+        self.traces: dict[str, Trace] = {}
+        self._outcomes: dict[tuple[str, bytes], Outcome] = {}
 
     @property
     def exhausted(self) -> bool:
         return self.candidates >= MAX_CANDIDATES or self.seconds >= MAX_SECONDS
 
-    def trace(self, cases: list[CaseFixture]) -> dict[str, Trace]:
-        """What each case runs of the code as it is. One that is too slow to be tried is left out."""
-        traces, slow = {}, 0
+    def trace(self, cases: list[CaseFixture], endless: bool = False) -> list[CaseFixture]:
+        """Find what each case runs of the code as it is. Gives those that are quick enough, the quickest first."""
+        slow = 0
         for case in cases:
-            question = self._question(case, MAX_LINES)
+            if case.program and not endless and not self._warm_up(case):
+                continue
+            question = self._question(case, ENDLESS_LINES if endless else None)
             answer = self.session.request(question, Answer, question.seconds)
-            if isinstance(answer, Failure) or not answer.trace or self._is_slow(answer):
-                if (slow := slow + 1) == MAX_SLOW_CASES:
-                    break
-            else:
-                self.answers[case.id], traces[case.id] = answer, answer.trace
-        return traces
+            if isinstance(answer, Answer) and answer.trace and (endless or not _ran_away(answer)):
+                self.answers[case.id], self.traces[case.id] = answer, answer.trace
+            elif (slow := slow + 1) == MAX_SLOW_CASES:
+                break
+        return sorted((case for case in cases if case.id in self.traces), key=self._effort)
+
+    def work(self, case: CaseFixture) -> int:
+        """How long a case takes, in a measure that is the same in each run. A unit is about a microsecond."""
+        trace = self.traces[case.id]
+        return 300 + trace.lines_run + trace.library_calls
+
+    def observe(self, case: CaseFixture, scopes: dict[Scope, str]) -> None:
+        """Give these scopes the shapes that their values have in a case."""
+        nodes = [(scope, node) for scope in scopes for node in scope.values if node not in scope.shapes]
+        changes = [
+            Change(scopes[scope], scope, _observed(scope, node, at)) for at, (scope, node) in enumerate(nodes)
+        ]
+        if case.program or not changes or not (tried := self._try(case, [tuple(changes)])):
+            return
+        for at, (scope, node) in enumerate(nodes):
+            if shape := tried.shapes.get(at):
+                scope.shapes[node] = shape
+                for other in scopes if (name := variable(node) or "").startswith("self.") else ():
+                    other.attribute_shapes[name] = shape
+
+    def preview(self, case: CaseFixture, sites: list[Site]) -> list[list[Preview]]:
+        if not sites or _ran_away(self.answers[case.id]):
+            return []
+        looked = self.session.request(Look(self._question(case, None), sites), Looked, CASE_SECONDS)
+        self.seconds += RESTART_SECONDS if isinstance(looked, Failure) else max(looked.seconds, 0)
+        return [] if isinstance(looked, Failure) else looked.previews
+
+    def outcomes(self, case: CaseFixture, candidates: Sequence[Candidate]) -> list[Outcome]:
+        """Of the candidates that there was time for."""
+        tried = self._try(case, candidates)
+        return [self._outcome(case, bytes(value)) for value in tried.values] if tried else []
 
     def passing(self, case: CaseFixture, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Those that get a case right."""
+        outcomes = zip(candidates, self.outcomes(case, candidates), strict=False)
+        return [candidate for candidate, outcome in outcomes if outcome == "right"]
+
+    def _effort(self, case: CaseFixture) -> int:
+        """Wrong edits pass a case that can be guessed, and each must then be tried on the others."""
+        return self.work(case) * (1 if cannot_be_guessed(case.expected) else 2)
+
+    def _warm_up(self, case: CaseFixture) -> bool:
+        """A program's first run does its training, for all later runs to use."""
+        question = Ask(self.fixtures.stage.name, case.id, {}, PROGRAM_SECONDS)
+        answer = self.session.request(question, Answer, question.seconds)
+        return isinstance(answer, Answer) and not _ran_away(answer)
+
+    def _try(self, case: CaseFixture, candidates: Sequence[Candidate]) -> Tried | None:
         if not candidates or self.seconds >= OVERTIME * MAX_SECONDS:
-            return []
+            return None
         patches = [(_from_statement if case.program else _functions)(candidate) for candidate in candidates]
-        question = self._question(case, self._line_limit(self.answers[case.id]))
-        tried = self.session.request(Try(question, patches, MAX_SECONDS / 2), Tried, MAX_SECONDS / 4)
+        request = Try(self._question(case, self._line_limit(case)), patches, MAX_SECONDS / 2)
+        tried = self.session.request(request, Tried, MAX_SECONDS / 2)
         if isinstance(tried, Failure) or tried.spoiled:
             self.session.end_worker()
             self.seconds += RESTART_SECONDS
         if isinstance(tried, Failure):
-            return []
+            return None
         self.seconds += max(tried.seconds, 0)
-        values = map(bytes, tried.values)
-        return [each for each, value in zip(candidates, values, strict=False) if self._is_right(case, value)]
+        return tried
 
-    def _question(self, case: CaseFixture, line_limit: int) -> Ask:
-        forms = {name: form.names for name, form in self.forms.items()}
-        return Ask(self.fixtures.stage.name, case.id, forms, CASE_SECONDS, trace=True, line_limit=line_limit)
+    def _question(self, case: CaseFixture, line_limit: int | None) -> Ask:
+        stage = self.fixtures.stage.name
+        return Ask(stage, case.id, self.forms, CASE_SECONDS, trace=True, line_limit=line_limit)
 
-    def _is_slow(self, answer: Answer) -> bool:
-        endless = answer.trace and answer.trace.lines_run > MAX_LINES
-        return answer.failure is not None and answer.failure.kind in RUNAWAY and not endless
+    def _line_limit(self, case: CaseFixture) -> int | None:
+        """What a candidate may run before it counts as endless. Counting lines slows a library, so time may do."""
+        answer, trace = self.answers[case.id], self.traces[case.id]
+        if _ran_away(answer):
+            return ENDLESS_LINES
+        if trace.lines_run > MAX_FOLLOWED or trace.library_calls > 5 * trace.lines_run + 100:
+            return None
+        # Code that failed early tells little about what right code needs.
+        return 20 * trace.lines_run + (
+            MAX_FOLLOWED if answer.failure and trace.library_calls > 100 else ENDLESS_LINES
+        )
 
-    def _line_limit(self, answer: Answer) -> int:
-        """What a candidate may run before it counts as endless. Code that failed early tells little about that."""
-        lines = answer.trace.lines_run if answer.trace else 0
-        if lines > MAX_LINES:
-            return MAX_LINES // 20
-        return min(20 * lines + (MAX_LINES // 20 if answer.failure else 500), MAX_LINES)
-
-    def _is_right(self, case: CaseFixture, value: bytes) -> bool:
+    def _outcome(self, case: CaseFixture, value: bytes) -> Outcome:
         # Most edits give one of a few answers.
-        if (case.id, value) not in self._judged:
-            try:
-                answer = msgspec.json.decode(value)
-            except (msgspec.DecodeError, ValueError, RecursionError):
-                return False
-            if case.program:
-                results = printed.results_in(str(answer).encode(errors="replace"), case.expected)
-                right = is_right_result(next(results, None), self.fixtures)
-            else:
-                right = any(map(Attempt(case, Answer(answer)).right, self.fixtures.expected.variants))
-            self._judged[case.id, value] = right
-        return self._judged[case.id, value]
+        if (case.id, value) not in self._outcomes:
+            self._outcomes[case.id, value] = self._judged(case, value)
+        return self._outcomes[case.id, value]
+
+    def _judged(self, case: CaseFixture, value: bytes) -> Outcome:
+        before = self.answers[case.id]
+        if value == NO_VALUE:
+            return "same" if before.failure else "error"
+        try:
+            answer = msgspec.json.decode(value)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            return "error"
+        if case.program:
+            results = printed.results_in(str(answer).encode(errors="replace"), case.expected)
+            right = is_right_result(next(results, None), self.fixtures)
+        else:
+            right = any(map(Attempt(case, Answer(answer)).right, self.fixtures.expected.variants))
+        return "right" if right else "same" if answer == before.value and not before.failure else "different"
+
+
+def _ran_away(answer: Answer) -> bool:
+    return answer.failure is not None and answer.failure.kind in RUNAWAY
+
+
+def _observed(scope: Scope, node: ast.expr, number: int) -> Edit:
+    # Where two start at one place, the outer comes first: it has the smaller number, and splices sort by text.
+    start, end = scope.file.span(node)
+    return Edit(
+        0, node.lineno, (Splice(start, start, f"({OBSERVE}(0x{number:06x}, ("), Splice(end, end, ")))"))
+    )
 
 
 def _functions(candidate: Candidate) -> list[Patch]:

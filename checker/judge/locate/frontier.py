@@ -1,0 +1,99 @@
+"""The edits that are still to be tried on one case, in the order of their cost. The order changes with each trial."""
+
+import heapq
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from checker.course.fixtures import CaseFixture
+from checker.edits.candidates import GROUPS
+from checker.edits.scope import Scope
+from checker.judge.locate.suspects import Line, Suspects
+from checker.judge.locate.trials import Candidate, Change, Outcome
+
+# After this many edits of a statement have given no other answer, its less likely edits cost more.
+IDLE_EDITS = 4
+IDLE = 0.8
+
+
+@dataclass(frozen=True)
+class Repair:
+    changes: Candidate
+    fixed: frozenset[str]  # the ids of the failing cases that it makes pass
+    cost: float
+
+
+class Frontier:
+    """Each edit is made on top of `kept`, and is tried on `case`, which ran the statements in `ran`."""
+
+    def __init__(
+        self, suspects: Suspects, case: CaseFixture, ran: set[Line], kept: Repair, delay: float
+    ) -> None:
+        self.suspects = suspects
+        self.case = case
+        self.ran = ran
+        self.kept = kept
+        self.delay = delay  # against other frontiers
+        self.successors = 0
+        self._waiting: dict[Line, list[Change]] = defaultdict(list)  # the cheapest last
+        self._unmade = [(scope, group) for scope in suspects.scopes_of(ran) for group in range(len(GROUPS))]
+        self._outcomes: Counter[tuple[Line, Outcome]] = Counter()
+
+    def level(self) -> float:
+        """The cost of the next edit; infinite if there is none."""
+        while True:
+            level = min(map(self._next_cost, self._waiting), default=float("inf"))
+            due = min(self._unmade, key=self._floor, default=None)
+            if not due or self._floor(due) > level:
+                return level
+            self._unmade.remove(due)
+            self._add(*due)
+
+    def take(self, count: int, limit: float) -> list[Change]:
+        heads = sorted((self._next_cost(line), line) for line in self._waiting)
+        taken: list[Change] = []
+        while len(taken) < count and heads[0][0] <= limit:
+            line = heads[0][1]
+            taken.append(self._waiting[line].pop())
+            heapq.heapreplace(heads, (self._next_cost(line), line))
+        return taken
+
+    def put_back(self, changes: list[Change]) -> None:
+        for change in changes:
+            self._waiting[self.line(change)].append(change)
+        for line in set(map(self.line, changes)):
+            self._waiting[line].sort(key=lambda change: change.edit.cost, reverse=True)
+
+    def learn(self, change: Change, outcome: Outcome) -> None:
+        self._outcomes[self.line(change), outcome] += 1
+
+    def drop(self, line: Line) -> None:
+        self._waiting[line].clear()
+
+    def cost(self, change: Change) -> float:
+        return change.edit.cost + self.suspects.cost(self.line(change))
+
+    def line(self, change: Change) -> Line:
+        return self.suspects.statement(change.file, change.edit.line)
+
+    def _next_cost(self, line: Line) -> float:
+        if not (changes := self._waiting[line]):
+            return float("inf")
+        seen, cost = self._outcomes, changes[-1].edit.cost
+        idle = seen[line, "same"] + seen[line, "error"] >= IDLE_EDITS and not seen[line, "different"]
+        return cost + self.suspects.cost(line) + (IDLE if idle and cost > 1.6 else 0)
+
+    def _floor(self, unmade: tuple[Scope, int]) -> float:
+        scope, group = unmade
+        return GROUPS[group][0] + min(map(self.suspects.cost, self.suspects.lines_in(scope) & self.ran))
+
+    def _add(self, scope: Scope, group: int) -> None:
+        self.put_back([change for change in self.suspects.changes(scope, group) if self._applies(change)])
+
+    def _applies(self, change: Change) -> bool:
+        edit, function = change.edit, change.scope.function
+        adds = edit.splices[-1].start == edit.splices[-1].end
+        in_signature = function and edit.line < function.body[0].lineno and edit.cost < 1.5
+        # A kept edit may lead to lines that did not run before.
+        reached = self.kept.changes or adds or in_signature or self.line(change) in self.ran
+        clashes = any(each.file == change.file and each.edit.overlaps(edit) for each in self.kept.changes)
+        return bool(reached) and not clashes

@@ -1,0 +1,90 @@
+"""Put last the edits whose statement, at a first look, raises or gives nothing new."""
+
+import ast
+from collections import defaultdict
+from functools import cache
+
+from checker.course.fixtures import CaseFixture
+from checker.edits.scope import Scope
+from checker.judge.locate.trials import Change, Trials
+from checker.worker.messages import Preview, Site
+
+# What is added to an edit's cost. None is dropped, since only a few of a statement's runs were looked at.
+RAISES = 2.0
+NOTHING_NEW = 0.8
+OTHER_SHAPE = 0.5
+
+
+class Screen:
+    def __init__(self, trials: Trials, case: CaseFixture) -> None:
+        self.trials = trials
+        self.case = case
+        self.seen: set[Change] = set()
+        self._digests: dict[ast.expr, set[int]] = defaultdict(set)
+        self._expressions = cache(_expressions)
+
+    def repriced(self, changes: list[Change]) -> list[Change]:
+        """The same changes, some at a higher cost."""
+        by_site: dict[ast.expr, list[Change]] = defaultdict(list)
+        for change in changes:
+            if change not in self.seen and (expression := self._expression(change)):
+                by_site[expression].append(change)
+        sites = [_site(expression, group) for expression, group in by_site.items()]
+        extra: dict[Change, float] = {}
+        for (expression, group), previews in zip(
+            by_site.items(), self.trials.preview(self.case, sites), strict=False
+        ):
+            for change, preview in zip(group, previews[1:], strict=False):
+                extra[change] = self._extra(expression, previews[0], preview)
+        changes = [
+            change._replace(edit=change.edit._replace(cost=change.edit.cost + extra.get(change, 0)))
+            for change in changes
+        ]
+        self.seen.update(changes)
+        return changes
+
+    def _extra(self, expression: ast.expr, original: Preview, preview: Preview) -> float:
+        if preview.raises:
+            return RAISES
+        digests = self._digests[expression]
+        is_new = preview.digest not in digests and (original.raises or preview.digest != original.digest)
+        digests.add(preview.digest)
+        # A condition, or a count, has too few values for a few runs to tell two versions of it apart.
+        if not is_new:
+            return NOTHING_NEW / (8 if preview.shape and preview.shape.kind == "integer" else 1)
+        is_alike = original.raises or (
+            preview.shape and original.shape and preview.shape.is_like(original.shape)
+        )
+        return 0 if is_alike or self.trials.answers[self.case.id].failure else OTHER_SHAPE
+
+    def _expression(self, change: Change) -> ast.expr | None:
+        """The expression that gives a statement's value, if the whole edit lies within it."""
+        start, end = change.edit.splices[0].start, change.edit.splices[-1].end
+        expression = self._expressions(change.scope).get(change.edit.line)
+        first, last = change.scope.file.span(expression) if expression else (0, 0)
+        return expression if first <= min(start, end) and max(start, end) <= last else None
+
+
+def _expressions(scope: Scope) -> dict[int, ast.expr]:
+    """By each of their lines."""
+    found = {}
+    for node, _ in scope.nodes:
+        match node:
+            case ast.Expr(
+                value=ast.Call(args=[ast.expr() as expression])
+            ):  # the call itself is for its effect
+                pass
+            case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Return() if node.value:
+                expression = node.value
+            case ast.If(test=expression) | ast.While(test=expression) | ast.For(iter=expression):
+                pass
+            case _:
+                continue
+        found.update(dict.fromkeys(range(expression.lineno, (expression.end_lineno or 0) + 1), expression))
+    return found
+
+
+def _site(expression: ast.expr, changes: list[Change]) -> Site:
+    file = changes[0].scope.file
+    texts = [file.edited(edits, *file.span(expression)) for edits in ([], *([each.edit] for each in changes))]
+    return Site(changes[0].file, expression.lineno, [f"({text})" for text in texts])
