@@ -13,11 +13,11 @@ FUNCTIONS = {
     "1 - {}": 1.9, "abs({})": 1.9, "{} ** 2": 2.1, "{} ** 0.5": 2.2, "1 / {}": 2.3, "np.exp({})": 2.4,
     "np.log({})": 2.5, "np.sign({})": 2.6, "2 * {} - 1": 2.7, "np.clip({}, 1e-15, 1 - 1e-15)": 2.9,
 }  # fmt: skip
-OF_AN_INTEGER = {"{} + 1": 1.6, "{} - 1": 1.6, "range({})": 2.6, "[{}]": 2.6, "({},)": 2.9}
+OF_AN_INTEGER = {"{} + 1": 1.6, "{} - 1": 1.6, "[{}]": 2.6, "({},)": 2.9}
 OF_A_NUMBER = {"max({}, 0)": 2.5, "int({})": 2.7, "float({})": 2.9, "[{}]": 2.7}
 OF_A_COLLECTION = {
     "{}.copy()": 1.8, "{}[1:]": 1.9, "len({})": 2.3, "{}[:-1]": 2.3, "{}[0]": 2.3, "{}[-1]": 2.4, "{}[::-1]": 2.7,
-    "sum({})": 2.3, "sorted({})": 2.5, "max({})": 2.7, "min({})": 2.7, "range(len({}))": 2.5,
+    "sum({})": 2.3, "sorted({})": 2.5, "max({})": 2.7, "min({})": 2.7,
 }  # fmt: skip
 OF_A_SEQUENCE = {"list({})": 2.3, "tuple({})": 2.8, "[{}]": 2.8, "np.array({})": 2.4, "np.mean({})": 2.5}
 OF_AN_ARRAY = {"np.mean({})": 2.3, "np.maximum({}, 0)": 2.4, "{}.astype(float)": 2.6, "np.unique({})": 2.9}
@@ -40,6 +40,8 @@ def wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
         yield from ((name, 2.1 + extra) for name, extra in scope.in_reach(node.lineno, *kinds))
         yield from ((length, 2.5 + extra) for length, extra in scope.lengths(node.lineno))
     elif not isinstance(node, ast.Compare | ast.BoolOp):
+        if getattr(parent, "iter", None) is node:
+            yield from ((f"range({text})", 1.9), (f"range(len({text}))", 1.9), (f"enumerate({text})", 2.2))
         doubt = 0.0 if shape else UNSEEN
         for wrappers in _wrappers(shape, node, parent):
             for wrapper, cost in wrappers.items():

@@ -226,6 +226,7 @@ def _other_nestings(node: ast.Call, scope: Scope) -> Changes:
     file = scope.file
     arguments = list(map(file.source, node.args))
     keywords = {each.arg: file.source(each.value) for each in node.keywords}
+    takes_a_size = file.source(node.func).endswith(("zeros", "ones", "empty", "range"))
 
     def on(first: str) -> str:
         return _call(node, file, [first, *arguments[1:]], keywords)
@@ -233,7 +234,7 @@ def _other_nestings(node: ast.Call, scope: Scope) -> Changes:
     if arguments:
         yield arguments[0], REMOVAL
     match node.args:
-        case [ast.BinOp(left=left, op=op, right=right), *_] if type(op) in OPERATORS:
+        case [ast.BinOp(left=left, op=op, right=right), *_] if type(op) in OPERATORS and not takes_a_size:
             sign, one, two = OPERATORS[type(op)][0], file.operand(left), file.operand(right)
             yield from ((f"{on(one)} {sign} {two}", 1.2), (f"{one} {sign} {on(two)}", 1.3))
             yield f"{on(one)} {sign} {on(two)}", 1.9

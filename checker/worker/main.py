@@ -120,7 +120,7 @@ class _ThisProcess:
     def load(self) -> Loaded:
         loaded = Loaded()
         try:
-            with self._setup():
+            with self._setup(*self.job.program or ()):
                 self.script.run()
         except Wrong as wrong:
             loaded.setup_failure = Failure("wrong", text(str(wrong)))
@@ -163,7 +163,7 @@ class _ThisProcess:
         case = getattr(self.stages[ask.stage], ask.case)
         self.script.seeds.reset()
         if isinstance(case, Program):
-            return lambda: self.reruns.output(patches, self._setup())
+            return lambda: self.reruns.output(patches, self._setup(ask.stage, ask.case), case.stdin)
         tables = self._tables(ask.stage, case.tables)
 
         def run() -> Any:
@@ -175,8 +175,7 @@ class _ThisProcess:
 
         return run
 
-    def _setup(self) -> contextlib.AbstractContextManager[None]:
-        stage, name = self.job.program or ("", "")
+    def _setup(self, stage: str = "", name: str = "") -> contextlib.AbstractContextManager[None]:
         program: Any = getattr(self.stages.get(stage), name, None)
         if program and program.setup:
             return program.setup(*self._tables(stage, program.tables))  # type: ignore[no-any-return]

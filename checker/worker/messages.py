@@ -97,7 +97,7 @@ class Patch(Struct, frozen=True, array_like=True):
     """New text for a function, or for the script from one top-level statement on."""
 
     file: str
-    line: int  # the first of what it replaces, decorators included
+    line: int  # the first of what it replaces, decorators included; 0 for the whole script
     text: str
     owner: str = ""  # the class of a method
 

@@ -86,9 +86,12 @@ class Reruns:
         self.trained: dict[str, dict[bytes, Any]] = {}
         self.first_run = True
 
-    def output(self, patches: list[Patch], setup: contextlib.AbstractContextManager[None]) -> str:
+    def output(
+        self, patches: list[Patch], setup: contextlib.AbstractContextManager[None], stdin: str | None
+    ) -> str:
         """With no patch, the whole script is run as it is."""
-        variables, printed = self.before[patches[0].line] if patches else (self._at_start(), "")
+        line = patches[0].line if patches else 0
+        variables, printed = self.before[line] if line else (self._at_start(), "")
         self.first_run = not self.before
         # The same dict, because it is the globals of the functions that were defined above.
         self.scope.clear()
@@ -99,7 +102,12 @@ class Reruns:
                 node.decorator_list.append(ast.copy_location(ast.Name("__training__", ast.Load()), node))
         output = io.StringIO()
         # A setup may object to a run that starts after the data is loaded.
-        with contextlib.suppress(SystemExit, Wrong), setup, contextlib.redirect_stdout(output):
+        with (
+            contextlib.suppress(SystemExit, Wrong),
+            setup,
+            contextlib.redirect_stdout(output),
+            self.names.keyboard.typing(stdin),
+        ):
             for statement in tree.body:
                 if not patches:
                     self.before[first_line(statement)] = (

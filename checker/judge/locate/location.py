@@ -9,13 +9,14 @@ from itertools import groupby, islice
 
 from msgspec.structs import replace
 
-from checker.course.fixtures import CaseFixture, Fixtures
+from checker.course.fixtures import CaseFixture, Fixtures, MistakeFixture
 from checker.judge.check import check
 from checker.judge.explain.code import LearnerCode
+from checker.judge.locate import clues
 from checker.judge.locate.frontier import Repair
 from checker.judge.locate.search import Search
 from checker.judge.locate.suspects import Suspects
-from checker.judge.locate.trials import Trials
+from checker.judge.locate.trials import Trials, runs_script
 from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Forms
 from checker.model.errors import Fault
@@ -27,12 +28,8 @@ from checker.submission.model import Submission
 
 MAX_CONFIRMATIONS = 3
 
-# What is added to the cost of editing a line that an error or a mistake points to, a function of an earlier stage,
-# one of its helpers, and a constructor.
-HINTED = -0.4
-OLDER = 0.6
-SHARED = 0.3
-CONSTRUCTOR = 0.4
+# A line that looks like a named mistake is not given if this many edits of it changed the answer, and none fixed it.
+ENOUGH_EDITS = 12
 
 
 def locate(
@@ -68,9 +65,9 @@ class _Locator:
         self.trials = Trials(session, fixtures, forms)
         cases = [case for case in fixtures.expected.cases if case.name in self.results and not case.advice]
         failing = [case for case in cases if _is_searched(self.results[case.name])]
-        # The program depends on the methods, so it is searched only if they work.
-        self.failing = [case for case in failing if not case.program] or failing
-        self.in_program = bool(self.failing[0].program)
+        # A program depends on the functions, so it is searched only if they work.
+        self.failing = [case for case in failing if not runs_script(case)] or failing
+        self.in_program = runs_script(self.failing[0])
         self.passing = [
             case for case in cases if self.results[case.name].status == "passed" and not case.program
         ]
@@ -78,62 +75,56 @@ class _Locator:
     def locations(self) -> list[Location]:
         self.session.load(self.fixtures if self.fixtures.program else None)
         self.code = LearnerCode(self.submission, self.session.loaded)
+        search = self._search()
+        repairs = islice(filter(self._is_evidence, search.repairs()), MAX_CONFIRMATIONS)
+        found = next(filter(None, map(self._confirmed, repairs)), None)
+        left = [case for case in self.failing if not found or case.name not in found.cases]
+        shown = list(filter(None, [found, *self._mistakes_in_code(left, search)]))
+        return shown or self._narrowed(search)
+
+    def _search(self) -> Search:
         trials = self.trials
         endless = [case for case in self.failing if self.results[case.name].status == "timeout"]
         failing = trials.trace([case for case in self.failing if case not in endless])
         failing += trials.trace(endless, endless=True)
-        # After a change to the program, only the confirmation asks the methods again.
-        passing = [] if self.in_program or not failing else trials.trace(self.passing)
-        # That a case with an easy answer passes says little about the lines that it ran.
-        telling = [trials.traces[case.id] for case in passing if cannot_be_guessed(case.expected)]
-        suspects = Suspects(
-            self.submission, [trials.traces[case.id] for case in failing], telling, self.in_program
+        # Cases of the other kind are asked again only when a repair is confirmed.
+        passing = trials.trace(
+            [case for case in self.passing if failing and runs_script(case) == self.in_program]
         )
-        self._add_hints(suspects)
-        repairs = Search(trials, suspects, failing, passing).repairs() if failing else iter(())
-        found = next(
-            filter(None, map(self._confirmed, islice(filter(self._is_evidence, repairs), MAX_CONFIRMATIONS))),
-            None,
+        suspects = Suspects(self.submission, [trials.traces[case.id] for case in failing], self.in_program)
+        for case in passing:
+            suspects.add_pass(trials.traces[case.id], easy=not cannot_be_guessed(case.expected))
+        clues.favour_new_code(suspects, self.fixtures.stage, self.code)
+        errors = filter(None, (trials.answers[case.id].failure for case in failing))
+        pointed = [frame for error in errors for frame in error.frames[-1:]]
+        clues.favour_lines(
+            suspects, pointed + [frame for case in failing for frame in self._mistake_lines(case)]
         )
-        left = [case for case in self.failing if not found or case.name not in found.cases]
-        shown = list(filter(None, [found, *self._mistakes_in_code(left, suspects)]))
-        return shown or self._narrowed(suspects)
+        wrong = [key for case in failing for key in (case.name, *trials.wrong_parts(case))]
+        keys = {
+            key
+            for case in failing
+            if trials.wrong_parts(case) and isinstance(case.expected, dict)
+            for key in case.expected
+        }
+        clues.favour_wrong_entries(
+            suspects, wrong, [*keys.difference(wrong), *(case.name for case in passing)]
+        )
+        return Search(trials, suspects, failing, passing)
 
-    def _add_hints(self, suspects: Suspects) -> None:
-        """Edit first where an error was raised, or where a named mistake usually is; and old functions last."""
-        hinted = {(frame.file, frame.line) for case in self.failing for frame in self._mistake_lines(case)}
-        for case in self.failing:
-            answer = self.trials.answers.get(case.id)
-            frames = answer.failure.frames if answer and answer.failure else []
-            hinted |= {(frame.file, frame.line) for frame in frames[-1:]}
-        stage = self.fixtures.stage
-        earlier = stage.course.stages[: stage.number - 1]
-        older = {each.name for other in earlier for each in other.definitions}
-        older -= {each.name for each in stage.definitions}
-        named = [name for name in self.session.loaded.functions if name.rpartition(".")[2] in older]
-        shared = {frame.function for name in named for frame in self.code.with_helpers(name)}
-        for scope in suspects.scopes:
-            name = scope.function.name if scope.function else ""
-            bias = (
-                CONSTRUCTOR
-                if name == "__init__"
-                else OLDER
-                if name in older
-                else SHARED
-                if name in shared
-                else 0
-            )
-            suspects.bias.update(dict.fromkeys(suspects.lines_in(scope), bias))
-        suspects.bias.update(dict.fromkeys((suspects.statement(*line) for line in hinted), HINTED))
+    def _mistake(self, case: CaseFixture) -> MistakeFixture | None:
+        return next(
+            (each for each in self.fixtures.mistakes if each.slug == self.results[case.name].mistake), None
+        )
 
     def _mistake_lines(self, case: CaseFixture) -> list[Frame]:
         """The lines that ran, and that look like the mistake that was named for a case."""
-        slug, answer = self.results[case.name].mistake, self.trials.answers.get(case.id)
-        mistake = next((each for each in self.fixtures.mistakes if each.slug == slug), None)
+        mistake, answer = self._mistake(case), self.trials.answers.get(case.id)
         if not mistake:
             return []
         lines = self.code.lines_like(mistake, [step.name for step in answer.steps] if answer else [])
-        ran = answer.trace.lines if answer and answer.trace and not answer.failure else None
+        # The trace of a program leaves out its training.
+        ran = answer.trace.lines if answer and answer.trace and not (answer.failure or case.program) else None
         return [frame for frame in lines if ran is None or frame.line in ran.get(frame.file, ())]
 
     def _is_evidence(self, repairs: list[Repair]) -> bool:
@@ -179,37 +170,39 @@ class _Locator:
             return "every case passes" if len(self.fixtures.parts) == 1 else "every visible case passes"
         return f"'{names[0]}' passes" if len(names) == 1 else f"{len(names)} more cases pass"
 
-    def _mistakes_in_code(self, cases: list[CaseFixture], suspects: Suspects) -> list[Location]:
-        """With no repair, a named mistake has a line only if there is just one that looks like it."""
+    def _mistakes_in_code(self, cases: list[CaseFixture], search: Search) -> list[Location]:
+        """With no repair, a named mistake has a line only if just one looks like it, and nothing speaks against it."""
         locations = []
-        named = [case for case in cases if self.results[case.name].basis in (None, "function")]
-        for lines, group in groupby(named, self._mistake_lines):
-            if len({suspects.statement(frame.file, frame.line) for frame in lines}) == 1:
+        for lines, group in groupby(filter(self._has_certain_mistake, cases), self._mistake_lines):
+            statements = {search.suspects.statement(frame.file, frame.line) for frame in lines}
+            if len(statements) == 1 and search.tried[statements.pop()] < ENOUGH_EDITS:
                 text = [f"Only {self._place(lines[0])} fits the likely cause.", self._quoted(lines[0])]
                 locations.append(self._location([case.name for case in group], text, "mistake", lines[0]))
         return locations
 
-    def _narrowed(self, suspects: Suspects) -> list[Location]:
+    def _has_certain_mistake(self, case: CaseFixture) -> bool:
+        """Whether the case lacks a line, and its wrong numbers could hardly have come from another mistake."""
+        mistake, wrong = self._mistake(case), self.trials.wrong_parts(case)
+        if not mistake or mistake.shown_by or self.results[case.name].basis not in (None, "function"):
+            return False
+        by_key = wrong and isinstance(case.expected, dict) and wrong.keys() <= case.expected.keys()
+        return cannot_be_guessed([case.expected[key] for key in wrong] if by_key else case.expected)
+
+    def _narrowed(self, search: Search) -> list[Location]:
         """Which code ran, for cases that have no line."""
-        names = [case.name for case in self.failing if self.results[case.name].basis in (None, "function")]
-        ran = [
-            scope
-            for scope in suspects.scopes
-            if scope.function and suspects.lines_in(scope) & suspects.failing.keys()
-        ]
-        if not names or not ran:
+        unplaced = [case for case in self.failing if self.results[case.name].basis in (None, "function")]
+        case = next((each for each in unplaced if each in search.failing), None)
+        if not case:
             return []
-        functions = ", ".join(scope.function.name for scope in ran[:12] if scope.function)
-        text = [
-            f"No small change was found that fixes '{names[0]}'. The functions that ran are: {functions}."
-        ]
-        only = sorted(suspects.failing.keys() - suspects.passing.keys())
-        if suspects.passing and 0 < len(only) <= 4:
-            text += [
-                "These lines ran only in cases that fail:",
-                *(self._quoted(Frame(*line)) for line in only),
-            ]
-        return [Location(names, "\n".join(text))]
+        suspects, ran = search.suspects, search.ran[case.id]
+        text = [f"No small change was found that fixes '{case.name}'."]
+        functions = [scope.function.name for scope in suspects.scopes_of(ran) if scope.function]
+        if len(functions) > 1 and not self.in_program:
+            text[0] += f" The functions that it ran are: {', '.join(functions[:12])}."
+        only = sorted(ran - suspects.passing.keys())
+        if len(search.passing) == len(self.passing) and ran & suspects.passing.keys() and 0 < len(only) <= 4:
+            text += ["No case that passes ran these lines:", *(self._quoted(Frame(*line)) for line in only)]
+        return [Location([each.name for each in unplaced], "\n".join(text))]
 
     def _location(self, names: list[str], text: list[str], basis: Basis, frame: Frame) -> Location:
         place = self.submission.place(frame.file, frame.line)

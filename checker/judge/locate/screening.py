@@ -81,6 +81,9 @@ def _expressions(scope: Scope) -> dict[int, ast.expr]:
             case _:
                 continue
         found.update(dict.fromkeys(range(expression.lineno, (expression.end_lineno or 0) + 1), expression))
+        for value in expression.values if isinstance(expression, ast.Dict) else ():
+            if value.lineno > expression.lineno:
+                found.update(dict.fromkeys(range(value.lineno, (value.end_lineno or 0) + 1), value))
     return found
 
 

@@ -46,17 +46,17 @@ class Search:
         self.passing = passing
         self.ran = {key: suspects.lines(trace) for key, trace in trials.traces.items()}
         self.frontiers: list[Frontier] = []
+        self.tried: Counter[Line] = Counter()  # edits that gave another answer
         self._surveyed: Counter[Line] = Counter()
         self._screens: dict[str, Screen] = {}  # by case
 
     def repairs(self) -> Iterator[list[Repair]]:
         """Repairs that fix every case, each with its rivals, as they are found. Last come those that fix some."""
-        first = self.failing[0]
         others = {frozenset(self.ran[case.id]): case for case in reversed(self.failing)}
         for case in sorted(others.values(), key=self.failing.index)[: 1 + MAX_OTHER_CASES]:
-            self._open(case, Repair((), frozenset(), 0), 0 if case is first else OTHER_CASE)
+            self._open(case, Repair((), frozenset(), 0), 0 if case is self.failing[0] else OTHER_CASE)
         partial: list[Repair] = []
-        while not self.trials.exhausted:
+        while self.frontiers and not self.trials.exhausted:
             frontier = min(self.frontiers, key=lambda each: each.delay + each.level())
             if frontier.level() == math.inf:
                 break
@@ -104,6 +104,7 @@ class Search:
             if outcome == "right":
                 right.append((*kept.changes, change))
             elif outcome == "different" and not kept.changes:
+                self.tried[frontier.line(change)] += 1
                 self._survey(frontier.line(change), change, case)
         checks = [*(each for each in self.failing if each.id in kept.fixed), *self.passing]
         if self.trials.work(case) > SLOW_WORK and not cannot_be_guessed(case.expected):
@@ -138,7 +139,7 @@ class Search:
 
     def _survey(self, line: Line, change: Change, probe: CaseFixture) -> None:
         """A passing case may run a statement and yet not depend on it, as when a penalty is zero."""
-        if not self.suspects.passing[line] or self._surveyed[line] >= SURVEY_EDITS:
+        if line not in self.suspects.passing or self._surveyed[line] >= SURVEY_EDITS:
             return
         quick = (case for case in self.passing if self.trials.work(case) <= 5 * self.trials.work(probe))
         cases = [case for case in quick if line in self.ran[case.id] and cannot_be_guessed(case.expected)]

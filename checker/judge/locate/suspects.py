@@ -21,14 +21,13 @@ MAX_NODES = 2500
 
 # What is added to the cost of each edit of a statement. One unit makes it about ten times less likely.
 NOT_IN_ALL_FAILURES = 1.0
+RAN_IN_AN_EASY_PASS = 0.15  # a case whose answer wrong code may hit too
 RAN_IN_A_PASS = 0.5
 TESTED_BY_A_PASS = 1.0
 
 
 class Suspects:
-    def __init__(
-        self, submission: Submission, failing: list[Trace], passing: list[Trace], program: bool
-    ) -> None:
+    def __init__(self, submission: Submission, failing: list[Trace], program: bool) -> None:
         self.scopes: dict[Scope, str] = {}  # with their files
         self._statements: dict[Line, Line] = {}  # for each line, the first of its statement
         for name in sorted({name for trace in failing for name in trace.lines} & submission.files.keys()):
@@ -36,7 +35,7 @@ class Suspects:
                 with contextlib.suppress(SyntaxError, RecursionError):
                     self._read(name, CodeFile(text), program)
         self.failing = Counter(line for trace in failing for line in self.lines(trace))
-        self.passing = Counter(line for trace in passing for line in self.lines(trace))
+        self.passing: dict[Line, float] = {}
         self._failures = len(failing)
         self.bias: dict[Line, float] = {}  # from what else is known of a statement
         self.tested: dict[Line, bool] = {}  # whether a passing case notices when it is changed
@@ -49,6 +48,12 @@ class Suspects:
     def lines(self, trace: Trace) -> set[Line]:
         return {self.statement(file, line) for file, lines in trace.lines.items() for line in lines}
 
+    def add_pass(self, trace: Trace, easy: bool) -> None:
+        for line in self.lines(trace):
+            self.passing[line] = max(
+                self.passing.get(line, 0), RAN_IN_AN_EASY_PASS if easy else RAN_IN_A_PASS
+            )
+
     def scopes_of(self, lines: set[Line]) -> dict[Scope, str]:
         return {scope: file for scope, file in self.scopes.items() if self.lines_in(scope) & lines}
 
@@ -58,7 +63,7 @@ class Suspects:
         )
         if line in self.tested:
             return cost + (TESTED_BY_A_PASS if self.tested[line] else 0)
-        return cost + (RAN_IN_A_PASS if self.passing[line] else 0)
+        return cost + self.passing.get(line, 0)
 
     def _lines_in(self, scope: Scope) -> set[Line]:
         return {self.statement(self.scopes[scope], node.lineno) for node, _ in scope.nodes}
@@ -74,6 +79,10 @@ class Suspects:
             if len(scope.nodes) <= MAX_NODES:
                 self.scopes[scope] = name
         for node in ast.walk(file.tree):  # outer statements come first, and are overwritten by inner ones
-            if isinstance(node, ast.stmt):
-                lines = range(node.lineno, last_line(node) + 1)
-                self._statements.update({(name, line): (name, node.lineno) for line in lines})
+            # An entry of a dict counts as a statement, since it is right or wrong by itself.
+            parts = (
+                node.values if isinstance(node, ast.Dict) else [node] if isinstance(node, ast.stmt) else []
+            )
+            for part in parts:
+                lines = range(part.lineno, last_line(part) + 1)
+                self._statements.update({(name, line): (name, part.lineno) for line in lines})

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -13,7 +13,6 @@ from checker.judge.score import printed
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Forms
-from checker.judge.score.verdict import is_right_result
 from checker.model.failure import RUNAWAY, Failure
 from checker.run.session import Session
 from checker.worker.messages import (
@@ -97,13 +96,19 @@ class Trials:
         trace = self.traces[case.id]
         return 300 + trace.lines_run + trace.library_calls
 
+    def wrong_parts(self, case: CaseFixture) -> dict[str, Any]:
+        """By key, what is wrong in the answer of the code as it is."""
+        answer = self.answers.get(case.id)
+        attempt = self._attempt(case, answer.value) if answer and not answer.failure else None
+        return min(map(attempt.wrong_parts, self.fixtures.expected.variants), key=len) if attempt else {}
+
     def observe(self, case: CaseFixture, scopes: dict[Scope, str]) -> None:
         """Give these scopes the shapes that their values have in a case."""
         nodes = [(scope, node) for scope in scopes for node in scope.values if node not in scope.shapes]
         changes = [
             Change(scopes[scope], scope, _observed(scope, node, at)) for at, (scope, node) in enumerate(nodes)
         ]
-        if case.program or not changes or not (tried := self._try(case, [tuple(changes)])):
+        if runs_script(case) or not changes or not (tried := self._try(case, [tuple(changes)])):
             return
         for at, (scope, node) in enumerate(nodes):
             if shape := tried.shapes.get(at):
@@ -137,10 +142,18 @@ class Trials:
         answer = self.session.request(question, Answer, question.seconds)
         return isinstance(answer, Answer) and not _ran_away(answer)
 
+    def _attempt(self, case: CaseFixture, value: Any) -> Attempt:
+        if case.program:
+            result = next(printed.results_in(str(value).encode(errors="replace"), case.expected), None)
+            value = printed.parse(result, case.expected) if result else None
+        return Attempt(case, Answer(value))
+
     def _try(self, case: CaseFixture, candidates: Sequence[Candidate]) -> Tried | None:
         if not candidates or self.seconds >= OVERTIME * MAX_SECONDS:
             return None
-        patches = [(_from_statement if case.program else _functions)(candidate) for candidate in candidates]
+        patches = [
+            _script(each, bool(case.run)) if runs_script(case) else _functions(each) for each in candidates
+        ]
         request = Try(self._question(case, self._line_limit(case)), patches, MAX_SECONDS / 2)
         tried = self.session.request(request, Tried, MAX_SECONDS / 2)
         if isinstance(tried, Failure) or tried.spoiled:
@@ -181,12 +194,12 @@ class Trials:
             answer = msgspec.json.decode(value)
         except (msgspec.DecodeError, ValueError, RecursionError):
             return "error"
-        if case.program:
-            results = printed.results_in(str(answer).encode(errors="replace"), case.expected)
-            right = is_right_result(next(results, None), self.fixtures)
-        else:
-            right = any(map(Attempt(case, Answer(answer)).right, self.fixtures.expected.variants))
+        right = any(map(self._attempt(case, answer).right, self.fixtures.expected.variants))
         return "right" if right else "same" if answer == before.value and not before.failure else "different"
+
+
+def runs_script(case: CaseFixture) -> bool:
+    return bool(case.program or case.run)
 
 
 def _ran_away(answer: Answer) -> bool:
@@ -213,10 +226,10 @@ def _functions(candidate: Candidate) -> list[Patch]:
     return patches
 
 
-def _from_statement(candidate: Candidate) -> list[Patch]:
-    """The script from the first top-level statement that is changed."""
+def _script(candidate: Candidate, whole: bool) -> list[Patch]:
+    """The script from the first top-level statement that is changed. One that reads input must start again."""
     file, edits = candidate[0].scope.file, [change.edit for change in candidate]
     start = min(splice.start for edit in edits for splice in edit.splices)
-    statements: list[ast.stmt] = file.tree.body
-    line = max((at for at in map(first_line, statements) if file.line_start(at) <= start), default=1)
+    statements: list[ast.stmt] = [] if whole else file.tree.body
+    line = max((at for at in map(first_line, statements) if file.line_start(at) <= start), default=0)
     return [Patch(candidate[0].file, line, file.edited(edits, file.line_start(line)))]
