@@ -63,7 +63,10 @@ KEYWORDS: list[tuple[dict[str | None, str], str]] = [
 def slips(node: ast.AST, parent: ast.AST, scope: Scope) -> Changes:
     file = scope.file
     yield from ((text, 1.0) for text in mutations(node, file))
-    yield from ((text, 1.4) for text in other_operators(node, file, 2))
+    # Multiplying by 1 is a removal in disguise.
+    yield from (
+        (text, 1.4) for text in other_operators(node, file, 2) if not text.endswith(("* (1)", "/ (1)"))
+    )
     if name := variable(node):
         yield from _other_variables(name, node, parent, scope)
     match node:

@@ -38,6 +38,8 @@ def slips(node: ast.stmt, scope: Scope) -> Changes:
             )
             for at, target in enumerate(targets):
                 yield f"{file.source(target)} = {text}", 1.3 + 0.1 * at
+            if isinstance(value, ast.Attribute):
+                yield f"{text}()", 1.0
             if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
                 yield text.replace("==", "=", 1), 1.0
         case ast.Assign(targets=[target], value=value):
