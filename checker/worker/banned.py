@@ -12,6 +12,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperTy
 from typing import Any
 
 from checker.course.settings import LOOPS
+from checker.worker.keyboard import Keyboard
 
 # With these, code can reach an object without spelling its name.
 LOOKUPS = ("getattr", "__getattribute__", "vars", "__dict__", "builtins", "__builtins__", "import_module")
@@ -65,7 +66,7 @@ def _loaded(name: str) -> Any:
 
 
 def objects_named(name: str) -> Iterator[Any]:
-    value = _loaded(name)
+    value = Keyboard.input if name == "input" else _loaded(name)
     if not isinstance(value, ModuleType):
         yield from [] if value is None else [value]
         return

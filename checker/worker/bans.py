@@ -22,6 +22,7 @@ from checker.worker.messages import MAX_BANNED, Job
 from checker.worker.statements import names_set
 
 BOUND = (BuiltinFunctionType, MethodType)
+NAMING = (ast.Name, ast.Attribute, ast.Subscript)  # the arguments that may stand for a function
 MAX_REMEMBERED = 1000
 
 
@@ -149,7 +150,7 @@ class Bans:
 
 def _mark_call(call: ast.Call) -> None:
     def passed(argument: ast.expr) -> ast.expr:
-        return _through("__used__", argument) if isinstance(argument, ast.Name | ast.Attribute) else argument
+        return _through("__used__", argument) if isinstance(argument, NAMING) else argument
 
     # To ask for a value's type is no use of that type.
     if getattr(call.func, "id", "") not in ("isinstance", "issubclass"):

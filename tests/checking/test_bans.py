@@ -15,7 +15,7 @@ from checker.submission.find import read_submission
 
 SETTINGS = 'title = "Order"\nscript = "order.py"\n[forbid]\n'
 BANS = """all = ["heapq", "statistics", "numpy.absolute", "numpy.add", "functools.lru_cache", "collections.UserList"]
-order = ["sorted", ".sort", "set"]
+order = ["sorted", ".sort", "set", "input"]
 total = ["loops"]
 """
 ORDER = """def order(xs):
@@ -79,6 +79,8 @@ CAUGHT = {
     "an alias": ("sorted", doing("tidy(xs)", "tidy = sorted")),
     "a name put together": ("sorted", doing("getattr(builtins, 'sor' + 'ted')(xs)", "import builtins")),
     "a callback": ("sorted", doing("list(map(sorted, [xs]))")),
+    "a callback from a table": ("sorted", doing("list(map(WAYS[0], [xs]))", "WAYS = [sorted]")),
+    "a built-in that a worker replaces": ("input", doing("input()")),
     "a partial": (
         "sorted",
         doing("down(xs)", "import functools\ndown = functools.partial(sorted, reverse=True)"),
