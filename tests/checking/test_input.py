@@ -139,6 +139,13 @@ def test_a_result_is_read_among_other_output(failed):
     assert failed("n = int(input())\nprint('So:', (round(n / 3, 6), 1.0))\nprint('Bye')", 2) == []
 
 
+def test_the_faulty_line_of_a_program_is_found(check, runner, tmp_path):
+    write(tmp_path, {"marks.py": RIGHT.replace("range(count)", "range(count + 1)")})
+    done = check("--course", runner.course.root, "stage", 1, "marks.py", "--format", "json")
+    [case] = [case for case in done.json()["stages"][0]["cases"] if case["name"] == "three marks"]
+    assert (case["basis"], case["line"]) == ("repair", 4)
+
+
 def test_verify_and_grade(check, runner, tmp_path):
     root = runner.course.root
     done = check("author", "verify", cwd=root)
