@@ -11,7 +11,6 @@ from checker.author.needs import imported_modules
 from checker.author.wheel import mode, requirements, wheel, zipped
 from checker.author.writing import write_new
 from checker.course.layout import Course, names_under
-from checker.model.errors import UsageError
 from checker.submission.syntax import parse
 
 Files = dict[str, bytes]
@@ -40,16 +39,14 @@ def export_github(course: Course, out: Path, stages: str | None = None) -> None:
 
 
 def _bundled_files(course: Course, stages: str | None, hidden: bool) -> Files:
-    if not course.stages:
-        raise UsageError(f"{course.root} has no stages to export.")
     course_files = copy_of(course, hidden, course.select(stages))
     course.versions()  # a library that is not installed has no version to pin
     name, content = wheel()
-    pins = requirements([*course.settings.libraries, *_imported_libraries(course, course_files)]).encode()
+    pins = requirements([*course.settings.libraries, *imported_libraries(course, course_files)]).encode()
     return {name: content, "requirements.txt": pins} | _within("course", course_files)
 
 
-def _imported_libraries(course: Course, course_files: Files) -> list[str]:
+def imported_libraries(course: Course, course_files: Files) -> list[str]:
     """What the course's code and its right solutions import, in case `libraries` does not list it."""
     names = [*course_files, *(f"solution/{name}" for name in names_under(course.solution))]
     trees = {

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from checker.author.needs import needed_by
-from checker.author.writing import write_new
 from checker.course.fixtures import RULES, Fixtures
 from checker.course.layout import AUTHOR_ONLY, DATA, SETTINGS, Course, Stage, names_under
 from checker.course.settings import read_text
@@ -11,18 +10,24 @@ from checker.course.tables import file_name
 from checker.model.errors import Fault, UsageError
 
 
-def export_student(course: Course, out: Path) -> None:
-    if out.is_dir() and any(not path.name.startswith(".") for path in out.iterdir()):
-        raise UsageError(f"{out} is not empty. Remove the earlier export, or name another place.")
-    write_new(out, copy_of(course, hidden=False))
+def copy_of(
+    course: Course, hidden: bool, checked: list[Stage] | None = None, released: list[Stage] | None = None
+) -> dict[str, bytes]:
+    """Refuses stale fixtures in the `checked` stages, by default all. A learner would be the next to find them.
 
-
-def copy_of(course: Course, hidden: bool, checked: list[Stage] | None = None) -> dict[str, bytes]:
-    """Refuses stale fixtures in the `checked` stages, by default all. A learner would be the next to find them."""
+    It holds the `released` stages, by default all.
+    """
     for stage in checked or course.stages:
         for fixtures in _parts(stage, hidden):
             fixtures.require_fresh()
-    needed = _needed(course, hidden)
+    needed = _needed(course, hidden, released or course.stages)
+    for stage in course.stages:
+        inside = sorted(name for name in needed if name.startswith(f"stages/{stage.name}/"))
+        if inside and released and stage not in released:
+            raise UsageError(
+                f"{course.root / inside[0]} is needed by a stage that is exported. "
+                f"Add stage {stage.number} to --stages, or move what they share to a file in stages/."
+            )
     for name in sorted(needed):
         if name.endswith(AUTHOR_ONLY if hidden else ("hidden.py", *AUTHOR_ONLY)):
             raise Fault(
@@ -34,7 +39,7 @@ def copy_of(course: Course, hidden: bool, checked: list[Stage] | None = None) ->
 
 def left_out(course: Course, hidden: bool) -> list[str]:
     """The files that a copy lacks, apart from those that no copy of its kind ever has."""
-    needed = _needed(course, hidden)
+    needed = _needed(course, hidden, course.stages)
     return [
         name
         for name in course.files()
@@ -50,12 +55,13 @@ def _parts(stage: Stage, hidden: bool) -> list[Fixtures]:
     return Fixtures(stage).parts if hidden else [Fixtures(stage)]
 
 
-def _needed(course: Course, hidden: bool) -> set[str]:
+def _needed(course: Course, hidden: bool, stages: list[Stage]) -> set[str]:
     paths = [course.root / SETTINGS, *(course.starter / name for name in course.starter_files)]
     paths += [course.root / DATA / name for name in course.data]
-    paths += course.examples()
+    later = [stage.fixtures for stage in course.stages if stage.number > stages[-1].number]
+    paths += [path for path in course.examples() if not any(map(path.is_relative_to, later))]
     modules = [RULES]
-    for stage in course.stages:
+    for stage in stages:
         pages = [path for path in (stage.folder / "task.md", stage.folder / "hints.md") if path.exists()]
         paths += pages
         # Such as a picture that the task shows.

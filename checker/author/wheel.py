@@ -22,15 +22,16 @@ LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"
 FOR_SHIPPED_COURSE = {"scikit-learn", "scipy"}
 
 
+def own_requirements() -> list[str]:
+    """What the checker needs for any course, with markers."""
+    lines = metadata.requires("stagecheck") or ()
+    return [line for line in lines if Requirement(line).name not in FOR_SHIPPED_COURSE]
+
+
 def requirements(libraries: Iterable[str]) -> str:
     """All that the checker and these libraries need, at the versions installed here."""
     lines: dict[str, str] = {}
-    own = [
-        line
-        for line in metadata.requires("stagecheck") or ()
-        if Requirement(line).name not in FOR_SHIPPED_COURSE
-    ]
-    waiting = [*libraries, *own]
+    waiting = [*libraries, *own_requirements()]
     while waiting:
         wanted = Requirement(waiting.pop())
         name = canonicalize_name(wanted.name)

@@ -106,20 +106,32 @@ def verify(
 @author.command()
 @click.argument("kind", type=click.Choice(["student", "gradescope", "classroom50", "github"]))
 @click.argument("out", type=click.Path(path_type=Path))
-@click.option("--stages", metavar="LIST", help="Have a bundle check only these, such as 1-4.")
+@click.option(
+    "--stages", metavar="LIST", help="Release only these, such as 1-4; or have a bundle check only these."
+)
 @click.pass_obj
 def export(option: CourseOption, kind: str, out: Path, stages: str | None) -> None:
-    """Write the learners' copy of the course, or a bundle for a hosted service."""
-    from checker.author import bundles, copies
+    """Write the learners' copy of the course, or a bundle for a hosted service.
+
+    Export the learners' copy to the same OUT again to update it.
+    """
+    from checker.author import bundles, copies, release
 
     course, hidden = _own_course(option), kind == "gradescope"
-    if kind != "student":
-        getattr(bundles, f"export_{kind}")(course, out, stages)
-    elif stages:
-        raise UsageError("The learners' copy has every stage. --stages is for bundles.")
+    if not course.stages:
+        raise UsageError(f"{course.root} has no stages to export.")
+    update = None
+    if kind == "student":
+        update = release.export_student(course, out, course.select(stages))
     else:
-        copies.export_student(course, out)
+        getattr(bundles, f"export_{kind}")(course, out, stages)
     _say(f"Wrote {out}, from the course in {course.root}.")
+    if update:
+        for label, names in zip(
+            ("Released", "Changed", "Withdrawn", "Edited there, and left so"), update, strict=True
+        ):
+            if names:
+                _say(f"{label}: {', '.join(names)}")
     _say(
         f"Left out: the reference, the code of mistakes and evidence{'' if hidden else ', and hidden cases'}."
     )

@@ -42,7 +42,8 @@ def status(option: CourseOption) -> None:
             commands[f"check stage {stage.number}"] = f"check {learner.label} as it is"
         commands["check list"] = "see the stages"
     elif not progress.current(learner.course):
-        parts = [screens.title(), "You have finished the course. Well done!"]
+        done = "all the stages released so far" if learner.course.unreleased else "the course"
+        parts = [screens.title(), f"You have finished {done}. Well done!"]
         commands = {
             "check all": "check every stage once more",
             "check solution STAGE": "compare with the reference",
@@ -59,6 +60,8 @@ def status(option: CourseOption) -> None:
             "check stage": "check it once",
             "check hint": "get a hint",
         }
+    if changed := progress.changed(learner.course):
+        parts.append(screens.changed(changed))
     click.echo("\n\n".join([*parts, screens.commands(commands | {"check --help": "see all the commands"})]))
 
 

@@ -39,7 +39,11 @@ class Round:
     def conclude(self) -> Result:
         result = result_of(self.learner.course, self.submission, self.reports)
         self.display.conclude(result)
-        self._save(lambda progress: progress.record(result))
+        course = self.learner.course
+        if changed := self.learner.progress.changed(course):
+            checked = [] if result.obstacle else [stage.number for stage in result.stages]
+            self.display.note(Screens(self.learner).changed(changed, checked))
+        self._save(lambda progress: progress.record(result, course))
         return result
 
     def show(self, stages: list[Stage]) -> None:
@@ -70,7 +74,10 @@ class Round:
         asked = [each for each in fixtures if programs or each.calls or each.hidden_part]
         with Session(self.launcher, self.submission, asked, self.cancel) as session:
             result = result_of(self.learner.course, self.submission, check(session))
-        self._save(lambda progress: progress.record(result) if programs else progress.confirm(stages, result))
+        if programs:
+            self._save(lambda progress: progress.record(result, self.learner.course))
+        else:
+            self._save(lambda progress: progress.confirm(stages, result))
         return result
 
     def recheck(self, checked: list[Stage], programs: bool = False) -> list[Stage]:

@@ -1,7 +1,9 @@
 """What a learner reads between checks, from a command or from a key in `watch`."""
 
+from collections.abc import Collection
+
 from checker.cli.console import console_text
-from checker.course.layout import Stage
+from checker.course.layout import Stage, as_ranges
 from checker.learn.learner import Learner
 from checker.learn.progress import StageProgress
 from checker.render.text import harmless
@@ -31,10 +33,11 @@ class Screens:
     def stages(self) -> str:
         progress = self.learner.progress
         current, lines = progress.current(self.course), [self.title(), ""]
+        changed = progress.changed(self.course)
         room = max((len(stage.title) for stage in self.course.stages), default=0)
         for stage in self.course.stages:
             saved = progress.of(stage)
-            note = _note(saved, stage)
+            note = "changed since you passed it" if stage in changed else _note(saved, stage)
             mark = (
                 self.text.mark("passed" if saved.done else "skipped" if saved.unchecked else "failed")
                 if note
@@ -85,6 +88,16 @@ class Screens:
             f"Stage {first.number} passed before, and fails now.{also}", fg="red", bold=True
         )
         return "\n\n".join(self.failure(first, lead) or [lead])
+
+    def changed(self, stages: list[Stage], checked: Collection[int] = ()) -> str:
+        """`checked` are the stages that have just been checked as they are now."""
+        numbers = [stage.number for stage in stages]
+        said = self.text.style(
+            f"An update has changed {as_ranges(numbers)}, which you had passed.", fg="yellow"
+        )
+        if left := [number for number in numbers if number not in checked]:
+            said += f"\nTo see where you stand, run: check all --stages {as_ranges(left).split()[1]}"
+        return said
 
     def _markdown(self, source: str) -> str:
         from checker.render.markdown import Terminal

@@ -4,7 +4,7 @@ import glob
 import hashlib
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +22,9 @@ HINT_TOPIC = re.compile(r"^## About:(.*)", re.MULTILINE)
 
 # These quote the reference or its answers, so only `author` commands may load them.
 AUTHOR_ONLY = ("mistakes.py", "evidence.py")
+
+# In a learners' copy: the slugs of the stages that are still to come.
+UNRELEASED = "stages/unreleased.txt"
 
 DATA = "stages/data"
 # Data such as hidden-rows.csv is for hidden cases only, and is never given to learners.
@@ -56,6 +59,13 @@ class Stage:
     @cached_property
     def task(self) -> str:
         return read_text(self.folder / "task.md")
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with the task, the visible cases, their answers and the bans."""
+        paths = [self.folder / "task.md", self.fixtures / "expected.json"]
+        texts = [read_text(path).strip() for path in paths if path.exists()]
+        return hashlib.sha256("\0".join([*texts, *self.bans]).encode()).hexdigest()[:12]
 
     @cached_property
     def title(self) -> str:
@@ -101,6 +111,7 @@ class Course:
         self.root = root
         self.settings = read_settings(root / SETTINGS)
         self.solution = root / "solution"
+        self.unreleased = read_text(root / UNRELEASED).split() if (root / UNRELEASED).exists() else []
         self.starter = root / "stages" / "starter"
         names = [path.name for path in (root / "stages").iterdir() if STAGE_FOLDER.fullmatch(path.name)]
         self.stages = sorted((Stage(self, name) for name in names), key=lambda stage: stage.number)
@@ -191,6 +202,14 @@ class Course:
             except metadata.PackageNotFoundError:
                 raise Fault(f"This course needs {name}, which is not installed.") from None
         return versions
+
+
+def as_ranges(numbers: Collection[int]) -> str:
+    """Such as "stages 1-4,7", in the form that --stages takes."""
+    firsts = [number for number in numbers if number - 1 not in numbers]
+    lasts = [number for number in numbers if number + 1 not in numbers]
+    spans = [f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True)]
+    return f"{'stages' if len(numbers) > 1 else 'stage'} {','.join(spans)}"
 
 
 def names_under(folder: Path) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from checker.course.layout import as_ranges
 from checker.grade.copying import Pieces
 from checker.grade.symptoms import Symptom
 from checker.grade.work import Part
@@ -53,11 +54,7 @@ class Assignment(Struct):
     manual: dict[str, int] = {}  # the points that a person awards, by name
 
     def __str__(self) -> str:
-        """Such as "stages 1-4,7", in the form that --stages takes."""
-        firsts = [number for number in self.stages if number - 1 not in self.stages]
-        lasts = [number for number in self.stages if number + 1 not in self.stages]
-        spans = [f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True)]
-        return f"{'stages' if len(self.stages) > 1 else 'stage'} {','.join(spans)}"
+        return as_ranges(self.stages)
 
 
 class Grade(Struct):

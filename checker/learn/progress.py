@@ -21,6 +21,7 @@ class StageProgress(Struct, omit_defaults=True):
     failure: CaseResult | None = None
     edit: str = ""  # one that fixes it, which is the last hint
     edit_shown: bool = False
+    version: str = ""  # the stage's, at its last whole check
 
     @property
     def done(self) -> bool:
@@ -47,7 +48,12 @@ class Progress(Struct):
             (stage for stage in course.stages if not (self.of(stage).done or self.of(stage).unchecked)), None
         )
 
-    def record(self, result: Result) -> None:
+    def changed(self, course: Course) -> list[Stage]:
+        """The stages that were passed, and that an update of the course has changed since."""
+        passed = [stage for stage in course.stages if self.of(stage).passed and self.of(stage).version]
+        return [stage for stage in passed if self.of(stage).version != stage.version]
+
+    def record(self, result: Result, course: Course) -> None:
         for stage in result.stages:
             saved = self._keep(stage)
             saved.failure = _first_failure(stage.cases)
@@ -58,6 +64,7 @@ class Progress(Struct):
             else:
                 saved.score, saved.passed, saved.broken = stage.score, stage.passed, False
                 saved.earned |= stage.passed
+                saved.version = course.stage(stage.number).version
 
     def confirm(self, stages: list[Stage], calls: Result) -> None:
         """Take in a check of passed stages that left out their programs, and so any stage with no calls."""
@@ -68,6 +75,7 @@ class Progress(Struct):
                 saved.failure = failures.get(stage.slug)
                 saved.edit, saved.edit_shown = "", False
                 saved.broken = saved.failure is not None
+                saved.version = saved.version or stage.version  # an earlier release kept none
 
     def note(self, stage: Stage, cases: list[CaseResult], edit: str = "") -> None:
         """Take in the cases of a check that is still under way, or that the search has added to."""
