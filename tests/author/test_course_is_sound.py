@@ -1,5 +1,6 @@
-"""The shipped course and the example pass `verify`. That includes their published values and oracles."""
+"""The shipped course and the examples pass `verify`. That includes their published values and oracles."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,15 @@ def test_stage(check, stage):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_example(check, snapshot):
+def test_k_means(check, snapshot):
     done = check("author", "verify", "--seeds", 2, "--mutants", cwd=ROOT / "examples" / "k-means")
     snapshot("verify-k-means", done.stdout)
     assert done.returncode == 0
+
+
+@pytest.mark.parametrize("name", ["linear-regression", "first-programs", "torch-basics"])
+def test_example(check, name):
+    if name == "torch-basics" and not find_spec("torch"):
+        pytest.skip("PyTorch is not installed")
+    done = check("author", "verify", cwd=ROOT / "examples" / name)
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,15 +1,17 @@
 """The bias is the weight of a column of ones."""
 
+from typing import Any
+
 import numpy as np
 
 from .metrics import mean_squared_error
 
 
 class LinearRegression:
-    def __init__(self, learning_rate=0.1, steps=500):
+    def __init__(self, learning_rate: float = 0.1, steps: int = 500) -> None:
         self.rate, self.steps = learning_rate, steps
 
-    def fit(self, X, y):
+    def fit(self, X: Any, y: Any) -> Any:
         design = np.column_stack([np.ones(len(X)), X])
         theta = np.zeros(design.shape[1])
         self.losses = []
@@ -19,5 +21,5 @@ class LinearRegression:
         self.bias, *self.weights = theta
         return self
 
-    def predict(self, X):
+    def predict(self, X: Any) -> Any:
         return [self.bias + np.dot(row, self.weights) for row in X]

@@ -1,0 +1,1 @@
+"""Write your code here. To read what to do, run: check task"""
