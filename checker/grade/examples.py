@@ -49,7 +49,8 @@ def example_of(group: Group, checked: Checked, stage: Stage, reference: dict[str
     result = next(each for each in checked.with_locations().stages if each.number == member.stage)
     case = next(each for each in result.cases if each.failed and each.name == member.cases[0])
     code = [part for part in checked.work if not part.prose]
-    part = next((part for part in code if part.holds(case)), code[0] if code else None)
+    first = code[0] if code and group.kind != "unwritten" else None
+    part = next((part for part in code if part.holds(case)), first)
     line = case.line if part and part.holds(case) and case.line else 1
     own = next((each for each in _definitions(part.text if part else "") if line in each.lines), None)
     around = own.lines if own else range(1, len(part.lines) + 1 if part else 1)

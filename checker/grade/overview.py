@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 
 from msgspec import Struct
 
-from checker.course.layout import Stage
+from checker.course.layout import Course, Stage
+from checker.course.settings import read_text
 from checker.grade.copying import fingerprint, is_reference, pieces_of
 from checker.grade.rows import Row
 from checker.grade.store import Checked, Grade
@@ -32,16 +33,17 @@ class CaseRate(Struct):
 
 
 class Overview:
-    def __init__(self, stages: list[Stage], reference: dict[str, str]) -> None:
+    def __init__(self, stages: list[Stage], original: Course) -> None:
         self.stages = stages
-        self.reference = reference  # its modules' text
+        self.reference = original.reference_modules()  # the run's private copy has none
+        steps = [read_text(stage.step) for stage in original.stages if stage.step.exists()]
         self.rows: list[Row] = []
         self.full: Counter[int] = Counter()  # by stage, how many passed it
         self.partial: Counter[int] = Counter()
         self.cases: dict[int, dict[str, CaseRate]] = defaultdict(dict)  # by stage and name
         self.moved: list[Remark] = []
         self._looks: dict[str, list[Remark]] = {NOT_GRADED: []}
-        self._reference_pieces = pieces_of(reference.values())
+        self._reference_pieces = pieces_of([*self.reference.values(), *steps])
         self._by_code: dict[str, list[Row]] = defaultdict(list)
 
     def add(self, row: Row, checked: Checked | None) -> None:
@@ -53,13 +55,10 @@ class Overview:
             self.look("Handed in again", f"Passed over: {', '.join(row.entry.replaced)}", row)
         if row.entry.doubt:
             self.look("Two files of one name", row.entry.doubt, row)
-        for stage in self.stages:
-            if score := row.stages.get(stage.number):
-                (self.full if score >= stage.points else self.partial)[stage.number] += 1
         if not checked:
             return
         result = checked.result
-        self._add_cases(result)
+        self._add_rates(result)
         if is_reference(checked.pieces, self._reference_pieces):
             self.look("The reference's code", "", row)
         elif code := fingerprint(checked.pieces):
@@ -76,8 +75,10 @@ class Overview:
         ):
             self.look("Ran out of time", slow, row)
 
-    def _add_cases(self, result: Result) -> None:
+    def _add_rates(self, result: Result) -> None:
         for stage in result.stages:
+            if stage.passed or stage.score:
+                (self.full if stage.passed else self.partial)[stage.number] += 1
             for case in stage.cases:
                 if case.failed or case.status == "passed":
                     rate = self.cases[stage.number].setdefault(case.name, CaseRate())

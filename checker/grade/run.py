@@ -63,14 +63,13 @@ class GradingRun(Struct, kw_only=True):
         output.require_room(inputs)
         private = [*(root / folder for folder in FOLDERS), *inputs, *output.written, output.overrides]
         bundle = CourseBundle(root, self.course.files(), self.stages, self.sandbox, private)
-        reference = self.course.reference_modules()
         left_out = [output.folder, root, *inputs[1:]]
         own_name = self.course.settings.script.partition("/")[0]  # of a learner's file or package
         with (
             bundle.unpacked() as course,
             open_source(self.source, own_name, left_out, self.grouped is False) as source,
         ):
-            overview = Overview([course.stage(number) for number in self.stages], reference)
+            overview = Overview([course.stage(number) for number in self.stages], self.course)
             learners = {entry.learner for entry in source.entries}
             book = read_gradebook(self.gradebook, self.column, learners) if self.gradebook else None
             names = doubts.TaskNames(course, overview.stages)

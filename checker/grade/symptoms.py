@@ -11,10 +11,13 @@ from msgspec import Struct
 from checker.grade.copying import variables_in
 from checker.judge.check import Report
 from checker.judge.explain.contrast import show
+from checker.judge.explain.failures import why_unset
+from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import leaves
+from checker.judge.score.record import Record
 from checker.judge.score.verdict import CaseVerdict
 from checker.model.containers import untagged
-from checker.model.failure import OUT_OF_TIME, Failure
+from checker.model.failure import OUT_OF_TIME, SYNTAX_ERRORS, Failure
 from checker.model.result import FORBIDDEN, NEAR_NAME, CaseResult
 from checker.submission.model import Submission
 from checker.submission.syntax import parse
@@ -39,6 +42,7 @@ STOPS = {
     "exit": "Calls exit",
     "prompt": "Waits for input",
 }
+LEADS = {"missing": "Missing", "signature": "Cannot be called as the task says"}
 
 
 class Symptom(Struct, array_like=True):
@@ -63,12 +67,15 @@ def symptoms_of(report: Report, submission: Submission) -> Iterator[Symptom]:
         if not (verdict := verdicts.get(case.name)):
             continue
         if verdict is not report.verdict.program or report.verdict.calls_passed or verdict.attempt.failure:
-            yield _symptom(report.result.number, case, verdict, submission)
+            yield _symptom(report, case, verdict, submission)
 
 
-def _symptom(stage: int, case: CaseResult, verdict: CaseVerdict, submission: Submission) -> Symptom:
-    attempt = verdict.redrawn or verdict.attempt
-    called, failure = " and ".join(sorted(attempt.called)[:3])[:200], attempt.failure
+def _symptom(report: Report, case: CaseResult, verdict: CaseVerdict, submission: Submission) -> Symptom:
+    stage, attempt = report.result.number, verdict.redrawn or verdict.attempt
+    called, failure = (
+        " and ".join(sorted(attempt.called)[:3])[:200],
+        _first_failure(attempt, report.verdict.record),
+    )
     if case.mistake and case.mistake not in (NEAR_NAME, FORBIDDEN):
         return Symptom(stage, case.name, "mistake", case.mistake)
     if case.unwritten and not attempt.stopped_by("signature"):
@@ -83,9 +90,22 @@ def _symptom(stage: int, case: CaseResult, verdict: CaseVerdict, submission: Sub
     wrong = [attempt.case.id, *parts, *map(_rounded, leaves(parts))]
     digest = hashlib.sha256(ascii(wrong).encode()).hexdigest()[:12]
     title = f"The same wrong answers from {called}" if called else "The same wrong answers"
-    if call:
+    if attempt.case.program or attempt.case.run:
+        printed = attempt.answer.value is not None
+        title, call = f"The program prints {'the same wrong' if printed else 'no'} result", ""
+    elif call:
         call += f" gives {show(untagged(attempt.answer.value), attempt.case.digits)[:60]}"
     return Symptom(stage, case.name, "answer", title, digest, call)
+
+
+def _first_failure(attempt: Attempt, record: Record) -> Failure | None:
+    """A name may be missing, or a notebook may print no result, only because an earlier statement failed."""
+    if attempt.failure:
+        origin = why_unset(attempt.failure, record.loaded.abandoned)
+        return origin[1] if origin else attempt.failure
+    if attempt.case.program and record.printout and not record.printout.result:
+        return next(iter(record.printout.failed_cells), None)
+    return None
 
 
 def _error(failure: Failure, submission: Submission) -> str:
@@ -94,12 +114,12 @@ def _error(failure: Failure, submission: Submission) -> str:
     frames = [frame for frame in failure.frames if frame.file in submission.files]
     tree = parse(submission.text(frames[-1].file)) if frames else None
     text = _masked(failure.text, variables_in(tree) if tree else set())
-    if failure.kind == "signature":
-        return f"Cannot be called as the task says: {text}"
+    if failure.kind != "exception":
+        return ": ".join(filter(None, [LEADS.get(failure.kind), text])) or failure.kind
     if failure.error == "RecursionError":  # it is stopped on whichever line it has reached
         return failure.error
-    error = ": ".join(filter(None, [failure.error[:80], text])) or failure.kind
-    place = _kind_of(frames[-1].expression) if frames else ""
+    error = ": ".join(filter(None, [failure.error[:80], text]))
+    place = _kind_of(frames[-1].expression) if frames and failure.error not in SYNTAX_ERRORS else ""
     return f"{error}, in {place}" if place else error
 
 

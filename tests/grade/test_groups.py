@@ -12,6 +12,10 @@ from hypothesis import strategies as st
 
 from checker.grade.copying import fingerprint, pieces_of
 from checker.grade.examples import as_literal
+from checker.grade.groups import Groups
+from checker.grade.store import Checked
+from checker.grade.symptoms import Symptom
+from checker.model.result import Location
 
 LONG = """
 def spread(values, weights):
@@ -47,18 +51,43 @@ def test_failures_are_grouped_and_a_group_becomes_a_named_mistake(room):
         "i": "return x**3 / 2",
     }
     files = {f"{name}.py": room.right.replace("return x * x", body) for name, body in bodies.items()}
+    files["j.py"] = broken = room.right.replace("2 * x", "(2 * x")
+    files["k.ipynb"] = json.dumps({"cells": [{"cell_type": "code", "source": broken}]})
     source = room.write("class", files)
     assert groups(room.grade(source, "--no-locate").stdout) == [
         "3 × square(5) gives 10",
         "2 × square(5): IndexError: index out of range, in indexing",
         "2 × square(5): UnboundLocalError: cannot access local variable '…' where it is not associated with a value",
+        "2 × SyntaxError: '(' was never closed",
     ]
     index = (room.out / "index.html").read_text("utf-8")
-    assert "7 of the 9 with failing code" in index
+    assert "9 of the 11 with failing code" in index
     entry = html.unescape(re.search(r'<pre class="entry">(.*?)</pre>', index, re.DOTALL)[1])
     room.write("course", {"stages/02-square/mistakes.py": entry.replace("NameThisMistake", "Doubled")})
     assert room.check("--course", room.course, "author", "build", 2).returncode == 0
     assert groups(room.grade(source, "--no-locate").stdout)[0] == "3 × doubled"
+
+
+def test_an_edit_splits_wrong_answers_and_a_likely_consequence_comes_last():
+    found = Groups()
+
+    def add(name, *answers, fixed=()):
+        symptoms = [Symptom(stage, case, "answer", f"stage {stage}", case, case) for stage, case in answers]
+        locations = {1: [Location(list(fixed), "", edit="+ x")]}
+        found.add(name, Checked(None, symptoms=symptoms, locations=locations))
+
+    for name in "abc":
+        add(name, (1, "tie"), (2, "later"))
+    add("d", (1, "empty"))
+    add("e", (1, "tie"), (1, "empty"), fixed=["tie"])
+    add("f", (1, "tie"), (1, "empty"))
+    tie, empty, later = found.largest_first()
+    assert ["".join(member.row for member in group.members) for group in (tie, empty, later)] == [
+        "abce",
+        "de",
+        "abc",
+    ]
+    assert (tie.example.row, later.follows) == ("e", tie)
 
 
 def test_copies_are_listed_and_reports_take_the_form_of_the_work(room):

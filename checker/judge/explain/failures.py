@@ -48,7 +48,7 @@ def describe_failure(
     frame = frames[-1] if frames else None
     if failure is submission.failure:
         return Finding(failure.kind, [failure.text], frame)
-    if origin := _why_unset(failure, abandoned):
+    if origin := why_unset(failure, abandoned):
         name, earlier = origin
         finding = describe_failure(earlier, submission, course)
         finding.lines.insert(0, f"{name} is needed, but the statement that should define it did not finish.")
@@ -142,7 +142,7 @@ def _default_explanations() -> list[Explanation]:
     return msgspec.toml.decode(text, type=dict[str, list[Explanation]])["explanations"]
 
 
-def _why_unset(failure: Failure, abandoned: Sequence[Failure]) -> tuple[str, Failure] | None:
+def why_unset(failure: Failure, abandoned: Sequence[Failure]) -> tuple[str, Failure] | None:
     """The name that a case missed, and what stopped the top-level statement that would have set it."""
     undefined = (
         re.match(r"name '(\w+)' is not defined", failure.text) if failure.error == "NameError" else None
@@ -152,7 +152,7 @@ def _why_unset(failure: Failure, abandoned: Sequence[Failure]) -> tuple[str, Fai
         # `import *`, or the import of a module that Python cannot read, might have given any name.
         gives_any = "*" in statement.unset or (statement.error in SYNTAX_ERRORS and len(statement.frames) > 1)
         if name and (name in statement.unset or (gives_any and "." not in name)):
-            earlier = _why_unset(statement, abandoned[:at])
+            earlier = why_unset(statement, abandoned[:at])
             return name, earlier[1] if earlier else statement
     return None
 
