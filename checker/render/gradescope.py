@@ -2,7 +2,7 @@
 
 import json
 
-from checker.model.result import Result
+from checker.model.result import Result, StageResult
 from checker.render.text import harmless, stage_text
 
 
@@ -11,9 +11,7 @@ def render(result: Result) -> str:
         {
             "name": f"Stage {stage.number}: {stage.title}",
             "number": str(stage.number),
-            "score": stage.score,
-            "max_score": stage.max_score,
-            "status": "passed" if stage.passed else "failed",
+            **_verdict(stage),
             "output": "Not run, for the reason given above." if result.obstacle else stage_text(stage),
             "output_format": "text",
             "visibility": "visible",
@@ -32,3 +30,11 @@ def render(result: Result) -> str:
         "tests": tests,
     }
     return json.dumps(record, indent=2)
+
+
+def _verdict(stage: StageResult) -> dict[str, object]:
+    """A stage that this copy of the course cannot check has neither passed nor failed."""
+    if not stage.checked:
+        return {}
+    status = "passed" if stage.passed else "failed"
+    return {"score": stage.score, "max_score": stage.max_score, "status": status}

@@ -146,6 +146,18 @@ def test_from_building_to_grading(check, write, graded, tmp_path, contents, snap
     assert [done.returncode for done in runs] == [0, 2, 0, 1]
     snapshot("draws-and-goals", "\n".join(done.stdout for done in runs))
 
+    write(work, {"work.py": REFERENCE})
+    page = check("all", "--format", "html", cwd=work).stdout
+    assert "2 of 2 stages passed · Not checked here: stage 3" in page
+    assert "0 of 0" not in page + check("stage", 3, "--format", "html", cwd=work).stdout
+    tests = json.loads(check("all", "--format", "gradescope", cwd=work).stdout)["tests"]
+    assert [(test.get("status"), test.get("max_score")) for test in tests] == [
+        ("passed", 10),
+        ("passed", 10),
+        (None, None),
+    ]
+    assert "cannot check" in tests[2]["output"]
+
     shutil.rmtree(draws[0])
     done = check("--course", course, "stage", 1, "class/pasted.py")
     assert (done.returncode, "is missing. Run: check author build 1" in done.stderr) == (3, True)
