@@ -8,6 +8,9 @@ from typing import Any
 SUBSCRIPTS = dict(zip("0123456789ijk+-", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ₊₋", strict=True))
 SUPERSCRIPTS = dict(zip("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", strict=True))
 
+# Stands for the wide space between two formulas on one line, while other spaces are tidied.
+GAP = "␣"
+
 SPELLINGS = {
     "·": "*", "×": "x", "−": "-", "–": "-", "—": "--", "←": "<-", "→": "->", "≤": "<=", "≥": ">=", "≠": "!=",
     "≈": "~", "±": "+/-", "∑": "sum", "∏": "prod", "√": "sqrt", "∞": "infinity", "∂": "d", "∇": "grad ",
@@ -18,11 +21,14 @@ SPELLINGS = {
 
 def formula_text(latex: str) -> str:
     parsing, converter = _converter()
+    # Without braces, a macro as a script would lose its own argument, or the space after it.
+    latex = re.sub(r"(?<!\\)([_^])(\\[a-zA-Z]+(?:\{[^{}]*\})*)", r"\1{\2}", latex)
     # pylatexenc takes these two for plain characters. As macros, they get their argument.
     latex = re.sub(r"(?<!\\)[_^]", lambda mark: r"\lowered " if mark[0] == "_" else r"\raised ", latex)
     text = converter.latex_to_text(latex, latex_context=parsing)
     text = re.sub(r"([‖|]) ?(\S+?) ?\1", r"\1\2\1", " ".join(text.split()))
-    return _fractions_closed(re.sub(r"(?<=[(\[]) | (?=[)\],])", "", text))
+    text = _fractions_closed(re.sub(r"(?<=[(\[]) | (?=[)\],])", "", text))
+    return re.sub(f" ?({GAP} ?)+", "    ", text)
 
 
 def _fractions_closed(text: str) -> str:
@@ -104,6 +110,7 @@ def _converter() -> tuple[Any, Any]:
     fractions = dict.fromkeys(("frac", "tfrac", "dfrac"), fraction)
     symbols = {"lVert": "‖", "rVert": "‖", "|": "‖", "lvert": "|", "rvert": "|", "mid": "|", "top": "T"}
     symbols |= {"le": "≤", "ge": "≥", "ne": "≠", "gets": "←", "dots": "…", "ldots": "…", "cdots": "…"}
+    symbols |= {"quad": GAP, "qquad": GAP}
     parsing = latexwalker.get_default_latex_context_db()
     shapes = dict.fromkeys(writers, "{") | dict.fromkeys(fractions, "{{")
     parsing.add_context_category(

@@ -35,6 +35,9 @@ every_stage = pytest.mark.parametrize("stage", COURSE.stages, ids=lambda stage: 
         (r"\frac{1}{N} \sum_c e^{t_c}", "(1/N) ∑_c e^(t_c)", "(1/N) sum_c e^(t_c)"),
         (r"\frac{\partial E}{\partial b_j}", "∂E / ∂bⱼ", "dE / db_j"),
         (r"\theta_{k-1}", "θₖ₋₁", "theta_(k-1)"),
+        (r"X^\top e + x^\alpha y", "X^T e + x^α y", "X^T e + x^alpha y"),
+        (r"w_\text{old} - 1", "w_old - 1", "w_old - 1"),
+        (r"a = \frac{1}{N} \qquad b = 2", "a = 1/N    b = 2", "a = 1/N    b = 2"),
     ],
 )
 def test_formulas(latex, shown, in_ascii):
