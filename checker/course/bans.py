@@ -18,8 +18,9 @@ def slips(settings: Settings, slugs: Collection[str]) -> Iterator[str]:
                 yield f"[forbid] has '{name}'. Write a name such as heapq, numpy.sort, sorted, .sort or {LOOPS}."
             elif first and name != LOOPS and first not in vars(builtins) and not _is_installed(first):
                 yield (
-                    f"[forbid] has '{name}', but {first} is neither a built-in nor an installed module. Write a "
-                    "module's full name, and a method with a dot before it, as in numpy.sort and .sort."
+                    f"[forbid] has '{name}', but {first} is neither a built-in nor an installed module. If it is a "
+                    "library, install it. Otherwise write a module's full name, and a method with a dot before it, as "
+                    "in numpy.sort and .sort."
                 )
 
 

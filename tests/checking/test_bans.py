@@ -188,6 +188,7 @@ def with_bans(runner, tmp_path):
     [
         ('ordr = ["sorted"]', "'ordr', which is no stage's slug"),
         ('all = ["sortd"]', "sortd is neither a built-in nor an installed module"),
+        ('all = ["absent_library.solve"]', "If it is a library, install it"),
         ('all = ["sorted()"]', "Write a name such as"),
         ('all = ["heapq.nlargst"]', "'heapq.nlargst', which does not exist"),
         ('all = ["math.pi"]', "cannot be called"),
