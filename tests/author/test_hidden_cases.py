@@ -115,11 +115,11 @@ def lines(files):
 
 
 def reference_lines(course):
-    """Those that compute something. Imports, signatures and lines such as `return x` are common to all code."""
+    """Those that compute something. Imports, signatures, `return x` and a main guard are common to all code."""
     found = set()
     for path in course.glob("solution/*.py"):
         text = path.read_text(encoding="utf-8")
         working = (ast.Call, ast.BinOp, ast.Compare, ast.Subscript, ast.Attribute)
         at = {node.lineno for node in ast.walk(ast.parse(text)) if isinstance(node, working)}
         found |= {text.splitlines()[number - 1].strip() for number in at}
-    return found
+    return found - {'if __name__ == "__main__":'}
