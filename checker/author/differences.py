@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from checker.course.fixtures import PLAIN, CaseFixture, Fixtures, MistakeFixture, WrongAnswer
 from checker.course.tables import file_name
 from checker.judge.score.compare import Difference, difference
+from checker.model.containers import Typed, is_tag, untagged
 from checker.worker.plain import brief
 
 # A file of the fixtures, and how it differs.
@@ -104,11 +105,16 @@ def _added_and_removed(kind: str, before: dict[str, Any], after: dict[str, Any])
 
 
 def _was(found: Difference, digits: int = 6) -> str:
-    return f"{place(found)} was {brief(found.expected, digits)}, and is now {brief(found.got, digits)}"
+    return f"{place(found)} was {_shown(found.expected, digits)}, and is now {_shown(found.got, digits)}"
+
+
+def _shown(value: Any, digits: int) -> str:
+    value = untagged(value)
+    return f"the {value.kind} {brief(value, digits)}" if isinstance(value, Typed) else brief(value, digits)
 
 
 def place(found: Difference) -> str:
-    return "".join(f"[{key!r}]" for key in found.path)
+    return "".join(f"[{key!r}]" for key in found.path if not is_tag(key))
 
 
 def shortened(lines: list[str]) -> list[str]:

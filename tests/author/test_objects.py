@@ -3,12 +3,14 @@
 import importlib.util
 import json
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from checker.author.differences import in_cases
 from checker.course.fixtures import CaseFixture
 from checker.judge.explain.contrast import contrast
 from checker.judge.score.compare import difference
@@ -188,6 +190,24 @@ def test_with_types_answers_agree_as_they_do_in_python(one, other):
 )
 def test_the_message_names_both_types(expected, got, says):
     assert contrast(CASE, plain(expected, types=True), plain(got, types=True), [])[-1] == says
+
+
+@pytest.mark.parametrize(
+    ("new", "says"),
+    [
+        ([(1, 3)], "[0][1] was 2, and is now 3"),
+        ([[1, 2]], "[0] was the tuple [1, 2], and is now the list [1, 2]"),
+    ],
+)
+def test_build_says_how_a_typed_answer_changed(new, says):
+    def fixtures(answer):
+        cases = [CaseFixture("pairs", "", 1, 5, expected=plain(answer, types=True))]
+        return SimpleNamespace(
+            expected=SimpleNamespace(cases=cases, variants=["reference"], forms={}, tables={}, needs={})
+        )
+
+    changes = in_cases(fixtures([(1, 2)]), fixtures(new))
+    assert list(changes) == [("expected.json", f"the answer to pairs{says}")]
 
 
 NETWORK = """
