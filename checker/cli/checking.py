@@ -1,4 +1,4 @@
-"""`check stage`, `check all` and `check watch`."""
+"""`check stage`, `check all`, `check debug` and `check watch`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -69,6 +69,30 @@ def every_stage(option: CourseOption, stages: str | None, **request: Any) -> Non
     from checker.cli.request import Request
 
     Request(option, **request).several(stages)
+
+
+@click.command()
+@click.argument("key", metavar="[STAGE]", required=False, shell_complete=complete_stage)
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@click.option("--case", "wanted", metavar="TEXT", help="Run the case that has TEXT in its name.")
+@click.option("--pdb", is_flag=True, help="Stop in your function, and again where it raises an error.")
+@click.option("--no-sandbox", is_flag=True, help="Run a PATH outside your workspace, because you trust it.")
+@click.pass_obj
+def debug(
+    option: CourseOption, key: str | None, path: Path | None, wanted: str | None, pdb: bool, no_sandbox: bool
+) -> None:
+    """Run the first failing case, with your prints and breakpoints.
+
+    It also shows the case's calls with their whole inputs, as Python that you can paste.
+
+    \b
+      check debug
+      check debug 2 --pdb
+      check debug 2 --case "five epochs"
+    """
+    from checker.cli.request import Request
+
+    Request(option, path, sandbox=False if no_sandbox else None).debug(key, wanted, pdb)
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import shlex
 import sys
 import threading
 import time
@@ -13,7 +14,7 @@ from checker.cli.console import console_text, is_dumb
 from checker.course.layout import Course
 from checker.judge.check import Report
 from checker.model.result import Location, Result, StageResult
-from checker.render.text import Text
+from checker.render.text import Text, harmless
 from checker.submission.model import Submission
 
 STILL_RUNNING = "your program is still running"
@@ -53,6 +54,8 @@ class Live(Display):
         self.text = text
         self.shown: int | None = None  # how many of the current stage's cases are on the screen
         self.spaced = False
+        # What `check debug` needs after the stage: nothing, or a PATH. None if it cannot run this work.
+        self.debug_with: list[str] | None = None
 
     def show(self, report: Report) -> None:
         stage = report.result
@@ -70,7 +73,18 @@ class Live(Display):
             self.say("")
 
     def conclude(self, result: Result) -> None:
-        self.say(self.text.summary(result, self.last))
+        self.say("\n".join([self.text.summary(result, self.last), *self.how_to_debug(result)]))
+
+    def how_to_debug(self, result: Result) -> list[str]:
+        stages = [
+            stage.number
+            for stage in result.failed_stages[:1]
+            if any(case.failed and not case.hidden and not case.unwritten for case in stage.cases)
+        ]
+        if not stages or result.obstacle or self.debug_with is None:
+            return []
+        command = shlex.join(["check", "debug", str(stages[0]), *self.debug_with, "--pdb"])
+        return [f"step through the failing case: {harmless(command)}"]
 
     def located(self, stage: StageResult, locations: list[Location]) -> None:
         lines = [line for location in locations for line in ("", *self.text.wrapped(location.text))]
@@ -83,8 +97,9 @@ class Live(Display):
 class Spinning(Live):
     """Also shows, on standard error, that a program is running."""
 
-    def __init__(self, course: Course, submission: Submission) -> None:
+    def __init__(self, course: Course, submission: Submission, debug_with: list[str] | None) -> None:
         super().__init__(course, submission, console_text(), click.echo)
+        self.debug_with = debug_with
         self.spinner: threading.Thread | None = None
         self.done = threading.Event()
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "watch": "checking",
     "stage": "checking",
     "all": "checking",
+    "debug": "checking",
     "hint": "learn",
     "list": "learn",
     "solution": "learn",

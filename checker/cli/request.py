@@ -1,4 +1,4 @@
-"""Carry out `check stage` or `check all`: find the submission, check it, and write the result."""
+"""Carry out `check stage`, `all` or `debug`: find the submission, check it, and write the result."""
 
 import importlib
 import sys
@@ -25,22 +25,43 @@ NOTHING_TO_CHECK = ("empty", "ambiguous", "refused")
 class Request:
     option: CourseOption
     path: Path | None
-    format: str
-    output: Path | None
     sandbox: bool | None  # None leaves it to where PATH lies
-    reference: bool
-    locate: bool
+    format: str = "text"
+    output: Path | None = None
+    reference: bool = False
+    locate: bool = True
 
     def one_stage(self, key: str | None) -> None:
-        if key and not self.path and self._is_a_path(key):
-            self.path, key = Path(key), None
-        learner = self._learner()
-        self._carry_out(learner, [learner.stage(key)])
+        learner, stage = self._learner_at(key)
+        self._carry_out(learner, [stage])
+
+    def debug(self, key: str | None, wanted: str | None, pdb: bool) -> None:
+        learner, stage = self._learner_at(key)
+        path = learner.work(self.path)
+        if path.exists() and is_sandboxed(learner, path, self.sandbox):
+            raise UsageError(
+                f"{path} is outside your workspace, so a check runs it in the sandbox. check debug has no sandbox: "
+                "the code could read and change your files.\nIf you trust it, add --no-sandbox."
+            )
+        submission = read_submission(path, learner.course)
+        if submission.failure and submission.failure.kind in NOTHING_TO_CHECK:
+            raise UsageError(submission.failure.text)
+        with Launcher(learner.course, submission=submission) as launcher:
+            from checker.cli.debugging import Debugging
+
+            code = Debugging(launcher, submission, stage).run(wanted, pdb)
+        click.get_current_context().exit(code)
 
     def several(self, wanted: str | None) -> None:
         learner = self._learner()
         # In a course with no stages, asking for one says so.
         self._carry_out(learner, learner.course.select(wanted) or [learner.stage()])
+
+    def _learner_at(self, key: str | None) -> tuple[Learner, Stage]:
+        if key and not self.path and self._is_a_path(key):
+            self.path, key = Path(key), None
+        learner = self._learner()
+        return learner, learner.stage(key)
 
     def _is_a_path(self, word: str) -> bool:
         """Whether the only word after `check stage` is PATH. A stage comes before a folder of the same name."""
@@ -93,7 +114,8 @@ class Request:
         if learner.workspace:
             importlib.import_module("filelock")
         live = self.format == "text" and not self.output
-        with closing(Spinning(learner.course, work[0][0]) if live else Display()) as display:
+        debug_with = None if self.reference else [str(self.path)] if self.path else []
+        with closing(Spinning(learner.course, work[0][0], debug_with) if live else Display()) as display:
             checking = Round(learner, launcher, work[0][0], display, wants_pictures=self.format == "html")
             for submission, stages in work:
                 checking.submission = submission

@@ -100,6 +100,7 @@ class Watch:
         self, learner: Learner, path: Path, stage: Stage | None, poll: bool, sandboxed: bool
     ) -> None:
         self.course = learner.course
+        self.path = path
         self.saves = Saves(path, self.course, poll, trusted=not sandboxed)
         self.learner = (
             Learner(self.course, None) if sandboxed else learner.owning(path, self.saves.latest.script)
@@ -212,6 +213,7 @@ class _Shown(Live):
     def __init__(self, watch: Watch, submission: Submission) -> None:
         super().__init__(watch.course, submission, watch.screen.text, watch.screen.say)
         self.watch = watch
+        self.debug_with = [] if watch.path == watch.learner.script else [str(watch.path)]
 
     def show(self, report: Report) -> None:
         if report.verdict.final:
@@ -223,7 +225,7 @@ class _Shown(Live):
         self.watch.screen.status("checking the other stages" if report.verdict.final else STILL_RUNNING)
 
     def conclude(self, result: Result) -> None:
-        self.note(self.text.verdict(result))
+        self.note("\n".join([self.text.verdict(result), *self.how_to_debug(result)]))
 
     def note(self, text: str) -> None:
         self.say(f"{text}\n")

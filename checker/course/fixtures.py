@@ -66,6 +66,10 @@ class CaseFixture(Struct, omit_defaults=True):
     def answer(self, variant: str) -> Any:
         return self.variants.get(variant, self.expected)
 
+    @property
+    def as_shown(self) -> "list[CaseFixture]":
+        return [self]
+
 
 class FormFixture(Struct):
     names: list[str]

@@ -14,6 +14,9 @@ OUT_OF_TIME = ("timeout", "waiting")
 RUNAWAY = (*OUT_OF_TIME, "memory", "output", "processes", "died")
 SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 
+# The text of a "prompt" that is a debugger's.
+BREAKPOINT = "breakpoint"
+
 # What was shown of code that ran out of time.
 Pace = Literal["slow", "stuck"]
 

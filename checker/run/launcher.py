@@ -157,7 +157,7 @@ class Launcher:
         with (self.folder / "log").open("ab") as log:
             return subprocess.Popen(
                 [sys.executable, "-P", "-c", BOOT, msgspec.json.encode(start).decode(), str(PACKAGE_PARENT)],
-                env={name: os.environ[name] for name in PASSED_ON if name in os.environ} | SETTINGS,
+                env=environment(),
                 cwd=self.folder,
                 stdin=streams,
                 stdout=streams,
@@ -165,6 +165,10 @@ class Launcher:
                 start_new_session=True,  # Ctrl-C is for the judge, which then ends the workers
                 **options,
             )
+
+
+def environment() -> dict[str, str]:
+    return {name: os.environ[name] for name in PASSED_ON if name in os.environ} | SETTINGS
 
 
 def _names(submission: Submission | None, module: str) -> bool:

@@ -16,7 +16,7 @@ from checker.model.failure import OUT_OF_TIME, Failure
 from checker.run.launcher import Launcher
 from checker.run.worker import Worker
 from checker.submission.model import Submission
-from checker.worker.messages import Answer, Ask, Job, Loaded, Look, Trace, Try
+from checker.worker.messages import MAX_PRINTED, Answer, Ask, Job, Loaded, Look, Trace, Try
 
 MAX_RESTARTS = 4
 MAX_PICTURES = 12
@@ -32,6 +32,11 @@ T = TypeVar("T")
 class ProgramRun:
     output: Path
     loaded: Loaded
+
+    def last_printed(self) -> str:
+        with self.output.open("rb") as file:
+            file.seek(max(file.seek(0, 2) - MAX_PRINTED, 0))
+            return file.read(MAX_PRINTED).decode(errors="replace")
 
 
 class Session:
@@ -56,6 +61,7 @@ class Session:
         self.pictures: list[bytes] | None = [] if pictures else None
         self.seed = 0  # of the workers' random numbers
         self.with_bans = True
+        self.skips_breakpoints = False
         self.tries = 2  # for a worker that something outside the check has killed
         self.loaded = Loaded()
         self.answers: dict[str, Answer] = {}
@@ -126,6 +132,31 @@ class Session:
             )
         return self._runs[fixtures.setup]
 
+    def job(self, program: Fixtures | None, case: CaseFixture | None, seconds: float | None = None) -> Job:
+        """A worker's job, less its folder. With `seconds`, the script is run whole, as the program of this case."""
+        whole, run, limits = seconds is not None, case.run if case else None, self.settings.limits
+        stages = self._stages_of(program, whole)
+        return Job(
+            folder="",
+            script=self.submission.script,
+            cells=self.submission.cells,
+            shown=self.submission.shown,
+            libraries=[*self.settings.libraries, *self.settings.preload],
+            seed=self.seed,
+            module=stages[0].module,
+            tables={fixtures.stage.name: fixtures.given_tables for fixtures in stages},
+            program=(program.stage.name, case.id) if program and case else None,
+            stdin=(run.stdin or "") if run else None,
+            whole=whole,
+            skip=self._skip,
+            training=self.settings.training,
+            bans={each.stage.name: each.stage.bans for each in self.stages if self.with_bans and not whole},
+            script_bans=self._script_bans(program if run else None),
+            limits=limits if seconds is None else replace(limits, program_seconds=seconds),
+            pictures=self.pictures is not None,
+            skips_breakpoints=self.skips_breakpoints,
+        )
+
     def end_worker(self) -> None:
         """End the worker that answers questions. What it printed stays."""
         if self.worker:
@@ -180,38 +211,16 @@ class Session:
     def _begin(
         self, program: Fixtures | None, case: CaseFixture | None, seconds: float | None = None
     ) -> Worker:
-        """With `seconds`, the script is run whole, as the program of this case."""
-        whole, run, limits = seconds is not None, case.run if case else None, self.settings.limits
         worker = Worker(self.launcher, self.submission, lambda: self._closing or self.cancel.is_set())
         self._workers.append(worker)
-        stages = [*([] if whole else self.stages), *([program] if program else [])]
-        worker.begin(
-            Job(
-                folder=str(worker.folder),
-                script=self.submission.script,
-                cells=self.submission.cells,
-                shown=self.submission.shown,
-                libraries=[*self.settings.libraries, *self.settings.preload],
-                seed=self.seed,
-                module=stages[0].module,
-                tables={fixtures.stage.name: fixtures.given_tables for fixtures in stages},
-                program=(program.stage.name, case.id) if program and case else None,
-                stdin=(run.stdin or "") if run else None,
-                whole=whole,
-                skip=self._skip,
-                training=self.settings.training,
-                bans={
-                    each.stage.name: each.stage.bans for each in self.stages if self.with_bans and not whole
-                },
-                script_bans=self._script_bans(program if run else None),
-                limits=limits if seconds is None else replace(limits, program_seconds=seconds),
-                pictures=self.pictures is not None,
-            )
-        )
+        worker.begin(replace(self.job(program, case, seconds), folder=str(worker.folder)))
         # After the worker has imported them, so that a broken file is reported with its line.
-        for fixtures in stages:
+        for fixtures in self._stages_of(program, seconds is not None):
             fixtures.require_fresh()
         return worker
+
+    def _stages_of(self, program: Fixtures | None, whole: bool) -> list[Fixtures]:
+        return [*([] if whole else self.stages), *([program] if program else [])]
 
     def _script_bans(self, with_input: Fixtures | None) -> list[str]:
         """One run of the long program may serve any of the stages, so it looks out for the bans of them all."""
@@ -245,7 +254,7 @@ def _answer_of(run: ProgramRun) -> Answer:
         stop = None
     cells = [failure for failure in loaded.failed_cells if failure.kind != "exit"]
     if failure := next(filter(None, [*loaded.banned, *cells, stop, loaded.setup_failure]), None):
-        return Answer(failure=failure)
+        return Answer(failure=failure, printed=run.last_printed())
     with run.output.open("rb") as file:
         output = file.read(MAX_OUTPUT + 1)
     if len(output) > MAX_OUTPUT:

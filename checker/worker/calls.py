@@ -37,6 +37,7 @@ class Calls:
         self.steps: list[Step] = []
         self.changed: list[str] = []
         self.objects = 0
+        self.take_printed: Callable[[], str] = str
 
     def top_level(self, name: str, module: ModuleType | None = None) -> Any:
         target = self.names.lookup(name, module)
@@ -50,7 +51,14 @@ class Calls:
 
     def record(self, step: Step) -> None:
         if len(self.steps) < MAX_STEPS:
+            self.end_step()
             self.steps.append(step)
+
+    def end_step(self) -> None:
+        """Give the latest step what was printed since it began."""
+        printed = self.take_printed()
+        if self.steps:
+            self.steps[-1].printed = printed
 
     def describe(self, args: tuple[Any, ...], options: dict[str, Any]) -> str:
         if not self.recording or len(self.steps) >= MAX_STEPS:

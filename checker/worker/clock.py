@@ -43,6 +43,7 @@ class Clock:
     def __init__(self, leave: Callable[[int], object]) -> None:
         self.seconds: float | None = None
         self.overtime: Overtime | None = None
+        self.paused = False  # a person is at the keyboard
         self._restart()
         signal.signal(signal.SIGINT, self._interrupted)
         threading.Thread(target=self._watch, args=(os.getppid(), leave), daemon=True).start()
@@ -65,7 +66,7 @@ class Clock:
 
     def _overrun(self) -> Literal["timeout", "waiting"] | None:
         seconds, (cpu, wall) = self.seconds, self.started
-        kind = overrun(seconds, process_time() - cpu, wall.read()) if seconds else None
+        kind = overrun(seconds, process_time() - cpu, wall.read()) if seconds and not self.paused else None
         # It may be waiting for a pool that is at work. Only the judge can measure that.
         if kind == "waiting" and (os.times().children_user > 1 or process.children(os.getpid())):
             return None

@@ -27,7 +27,7 @@ def containers_among(function: Any, args: tuple[Any, ...], options: dict[str, An
         if (container := _container(value)) == "list":
             found.append(Argument(str(key), "list"))
         elif container:
-            name = _parameter(function, key) if isinstance(key, int) else str(key)
+            name = parameter_name(function, key) if isinstance(key, int) else str(key)
             found.append(Argument(str(key), container, value.ndim, name))
     return found
 
@@ -44,7 +44,7 @@ def _container(value: Any) -> Container | None:
     return None
 
 
-def _parameter(function: Any, position: int) -> str:
+def parameter_name(function: Any, position: int) -> str:
     try:
         parameter = list(inspect.signature(function).parameters.values())[position]
     except (TypeError, ValueError, IndexError):

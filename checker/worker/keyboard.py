@@ -3,11 +3,12 @@
 import contextlib
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import NoReturn
 
-from checker.model.failure import Failed
+from checker.imports import when_imported
+from checker.model.failure import BREAKPOINT, Failed
 from checker.worker.messages import PROMPT_END, PROMPT_START
 
 # Code that asks this often in vain is retrying in a loop, under an `except` that catches everything.
@@ -18,18 +19,21 @@ class Keyboard:
     def __init__(self, has_input: bool) -> None:
         self.has_input = has_input
         self.refusals = 0
+        self.prompt_marks = PROMPT_START, PROMPT_END
+        self.on_breakpoint: Callable[[FrameType], None] = _refuse_breakpoint
+        when_imported("pdb")(lambda pdb: setattr(pdb, "set_trace", self.breakpoint))
 
     def input(self, prompt: object = "", /) -> str:
         if not self.has_input:
             self._refuse(Failed("prompt"))
         if str(prompt):
-            print(PROMPT_START, prompt, PROMPT_END, sep="", end="")
+            print(str(prompt).join(self.prompt_marks), end="")
         if not (line := sys.stdin.readline()):
             self._refuse(EOFError("EOF when reading a line"))
         return str(line).removesuffix("\n")
 
-    def breakpoint(self, *args: object, **options: object) -> NoReturn:
-        raise Failed("prompt")
+    def breakpoint(self, *args: object, **options: object) -> None:
+        self.on_breakpoint(sys._getframe(1))
 
     @contextlib.contextmanager
     def typing(self, text: str | None) -> Iterator[None]:
@@ -55,6 +59,10 @@ class NoInput(io.StringIO):
         raise Failed("prompt")
 
     readline = read  # type: ignore[assignment]
+
+
+def _refuse_breakpoint(frame: FrameType) -> NoReturn:
+    raise Failed("prompt", BREAKPOINT)
 
 
 def _raise_again_once_caught(error: BaseException) -> None:

@@ -23,7 +23,7 @@ from checker.worker import pictures, uniform
 from checker.worker.calls import Calls, TopLevel
 from checker.worker.clock import Clock
 from checker.worker.failures import describe
-from checker.worker.forms import forms_named
+from checker.worker.forms import Form, forms_named
 from checker.worker.keyboard import NoInput
 from checker.worker.messages import (
     Answer,
@@ -39,6 +39,7 @@ from checker.worker.messages import (
 )
 from checker.worker.patching import Functions, Reruns
 from checker.worker.plain import plain, text
+from checker.worker.prints import Prints
 from checker.worker.script import Script
 from checker.worker.tracing import Tracer
 from checker.worker.trying import Trier
@@ -55,7 +56,7 @@ def work(
     try:
         job = msgspec.json.decode(receive(requests) or b"", type=Job)
         try:
-            worker = _ThisProcess(job, course, confine)
+            worker = ThisProcess(job, course, confine)
         except Exception as error:
             send(
                 replies,
@@ -78,7 +79,7 @@ def work(
         _real_exit(0)
 
 
-class _ThisProcess:
+class ThisProcess:
     def __init__(self, job: Job, course: Path, confine: Callable[[Path], None] | None) -> None:
         self.job = job
         self.pid = os.getpid()
@@ -93,6 +94,7 @@ class _ThisProcess:
         }
         self.nowhere = os.open(os.devnull, os.O_RDWR)
         self.stack = (folder / "stack").open("w")
+        self.prints = Prints()
         self._redirect(folder / "output")
         os.chdir((self.root / job.script).parent)
         tempfile.tempdir = str(self.root)
@@ -111,6 +113,8 @@ class _ThisProcess:
         self.clock = Clock(_real_exit)
         uniform.install(self.root)
         self.script = Script(job, self.root, self.clock, self._end_output)
+        if job.skips_breakpoints:
+            self.script.names.keyboard.on_breakpoint = lambda frame: None
         self.recorder = pictures.FigureRecorder() if job.pictures else None
         self.frames: dict[tuple[str, str], Any] = {}
         self.functions = Functions(self.root)
@@ -136,6 +140,7 @@ class _ThisProcess:
     def answer(self, ask: Ask) -> Answer:
         tracer = Tracer(self.root, ask.line_limit)
         calls = self._calls(ask)
+        calls.take_printed = self.prints.take
         answer = Answer(steps=calls.steps, changed=calls.changed)
         run = self._question(ask, calls, [])
         try:
@@ -143,6 +148,7 @@ class _ThisProcess:
                 answer.value = run()
         except BaseException as error:
             answer.failure = describe(error, self.root)
+        calls.end_step()
         answer.trace = tracer.trace() if ask.trace else None
         answer.pictures = self._pictures()
         return answer
@@ -151,12 +157,21 @@ class _ThisProcess:
         return self._question(ask, self._calls(ask, recording=False), patches)()
 
     def _calls(self, ask: Ask, recording: bool = True) -> Calls:
+        forms, converting = self._forms(ask)
+        if not ask.transcript:
+            return Calls(self.script.names, forms, recording, converting)
+        from checker.worker.transcript import Transcript  # no check needs it
+
+        return Transcript(self.script.names, forms, recording, converting)
+
+    def _forms(self, ask: Ask) -> tuple[dict[str, list[Form]], bool]:
+        """Each method's forms, and whether default forms may change this case's containers."""
         converting = not getattr(getattr(self.stages[ask.stage], ask.case, None), "types", False)
         forms = {
             method: forms_named(names, self.forms[ask.stage].get(method, []), converting)
             for method, names in ask.forms.items()
         }
-        return Calls(self.script.names, forms, recording, converting)
+        return forms, converting
 
     def _question(self, ask: Ask, calls: Calls, patches: list[Patch]) -> Callable[[], Any]:
         """The case, ready to be run on the code with these patches. The program's case gives the output."""
@@ -200,7 +215,9 @@ class _ThisProcess:
             os.dup2(file.fileno(), 1)
         os.dup2(self.nowhere, 0)
         os.dup2(self.nowhere, 2)
-        self._open_streams()
+        self.stdout = open(1, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
+        sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
+        sys.stdin, sys.stderr = NoInput(), self.prints.errors
         if self.job.stdin is not None:
             # A real file, for `open(0)` and `sys.stdin.buffer`.
             with tempfile.TemporaryFile(dir=self.root) as given:
@@ -209,17 +226,13 @@ class _ThisProcess:
                 os.dup2(given.fileno(), 0)
             sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]  # noqa: SIM115
 
-    def _open_streams(self) -> None:
-        self.stdout = open(1, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
-        sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
-        sys.stdin = NoInput()
-
     def _end_output(self) -> None:
         """What is printed from here on is no part of the program's output."""
         pictures.saving = False
         self._flush()
         os.dup2(self.nowhere, 1)
-        self._open_streams()
+        self.prints.open()
+        sys.stdin = NoInput()
 
     def _flush(self) -> None:
         for stream in (sys.stdout, self.stdout):

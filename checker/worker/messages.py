@@ -18,6 +18,7 @@ from checker.model.shape import Shape
 MAX_BYTES = 8 * 2**20
 MAX_ABANDONED = 50
 MAX_BANNED = 200
+MAX_PRINTED = 600  # bytes that are kept of what one call prints
 LENGTH = struct.Struct("<I")
 
 # In a program's output, these surround each prompt that `input` wrote.
@@ -62,6 +63,7 @@ class Job(Struct, kw_only=True):
     script_bans: list[str]  # for the run of the script
     limits: Limits
     pictures: bool
+    skips_breakpoints: bool = False
 
 
 class Ready(Struct):
@@ -91,6 +93,18 @@ class Ask(Struct, tag=True):
     seconds: float
     trace: bool = False
     line_limit: int | None = None  # a traced case is stopped after this many lines
+    transcript: bool = False  # the text of each step is whole Python that repeats it
+
+
+class Debug(Struct):
+    """What the process of `check debug` is to do."""
+
+    course: str
+    job: Job
+    ask: Ask
+    pdb: bool
+    stop_at: int  # the step in which the debugger stops
+    calls: list[str]  # how to show each step that is worth running; none if they are not known
 
 
 class Patch(Struct, frozen=True, array_like=True):
@@ -178,6 +192,7 @@ class Step(Struct):
     gave: bool = False  # it returned a value
     arguments: list[Argument] = field(default_factory=list)  # those that a default form may convert
     gave_table: bool = False  # it returned a DataFrame
+    printed: str = ""  # the end of what it printed
 
     @property
     def member(self) -> str:
@@ -190,6 +205,7 @@ class Answer(Struct):
     steps: list[Step] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)  # functions that altered an argument
     trace: Trace | None = None
+    printed: str = ""  # the end of the output of a program with input, if it failed
     pictures: list[bytes] = field(default_factory=list)
 
 

@@ -101,6 +101,8 @@ def brief(value: Any, digits: int = 5) -> str:
         return value.__name__
     if is_frame(value):
         return f"<DataFrame, {value.shape[0]} x {value.shape[1]}>"
+    if is_array(value) and value.ndim:
+        return f"{'Series' if hasattr(value, 'iloc') else 'array'}({brief(value.tolist(), digits)})"
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float):

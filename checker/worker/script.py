@@ -61,6 +61,7 @@ class Script:
         self.in_loop = False
         self.loading = False
         self.stop: Failure | None = None
+        self.error: BaseException | None = None  # what ended a whole run, for a debugger to look into
         self.abandoned: list[Failure] = []
         self.failed_cells: list[Failure] = []
         self.unreached: list[ast.stmt] = []  # in cells that failed
@@ -74,6 +75,7 @@ class Script:
         try:
             self._load() if self.loading else self._run_whole()
         except BaseException as error:
+            self.error = error
             self._stopped(describe(error, self.root))
         self.loading = False
         self.end_output()

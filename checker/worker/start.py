@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import IO, NoReturn
 
 import msgspec
@@ -27,8 +28,7 @@ def main() -> None:
     start = msgspec.json.decode(sys.argv[1], type=Start)
     course = Path(start.course)
     process.reset_signals()
-    # An editable install puts the course's root on the path, and a learner could import its reference.
-    sys.path[:] = [entry for entry in sys.path if not Path(entry, "stages", "course.toml").exists()]
+    leave_course_off_path()
     try:
         run = partial(work, course=course, confine=_prepare(start, course))
     except Fault as fault:
@@ -42,9 +42,18 @@ def main() -> None:
         serve(start.control, run, Path(start.folder))
 
 
+def leave_course_off_path() -> None:
+    """An editable install puts the course's root on the path, and a learner could import its reference."""
+    sys.path[:] = [entry for entry in sys.path if not Path(entry, "stages", "course.toml").exists()]
+
+
+def import_rules(course: Path) -> ModuleType | None:
+    return import_from_course(course, "rules") if (course / "stages" / "rules.py").exists() else None
+
+
 def _prepare(start: Start, course: Path) -> Callable[[Path], None] | None:
     pictures.install()
-    rules = import_from_course(course, "rules") if (course / "stages" / "rules.py").exists() else None
+    rules = import_rules(course)
     with deferring(start.defer):
         for name in start.preload:
             with contextlib.suppress(ImportError):  # a submission that needs it will be told

@@ -13,7 +13,7 @@ def test_the_reference_passes_every_stage(check):
 
 
 def test_a_failure_as_text(check, solution, snapshot):
-    done = check("stage", "sigmoid", solution(("coef_[0] + ", "")))
+    done = check("stage", "sigmoid", solution(("coef_[0] + ", "")).name)
     assert done.returncode == 1
     snapshot("bias-left-out", done.stdout)
 

@@ -38,7 +38,7 @@ class Programs:
         later = [] if right else [other for other in fixtures.later if self._result(run, other)]
         # Ending with sys.exit(0) is no cause of a missing result, but a prompt may well be.
         if _cut_short(run) or (stop and stop.kind != "exit" and not (result or later)):
-            return Printout(failure=stop)
+            return Printout(failure=stop, ending=run.last_printed())
         if run.loaded.setup_failure and (result or later):
             return Printout(failure=run.loaded.setup_failure)
         if use := broken_ban(run.loaded, fixtures):

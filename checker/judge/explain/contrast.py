@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from checker.course.fixtures import CaseFixture
+from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import (
     CUT_SHORT,
     Difference,
@@ -46,6 +47,17 @@ def contrast(case: CaseFixture, expected: Any, got: Any, steps: list[Step]) -> l
         f"got       {show(given, case.digits, around)}",
     ]
     return lines + _remark(case, found, in_list)
+
+
+def steps_shown(attempt: Attempt, variant: str) -> list[Step]:
+    """The steps that a failure's message is about."""
+    case, steps = attempt.case, attempt.answer.steps
+    if attempt.failure and steps:
+        return steps_leading_to(len(steps) - 1, steps)
+    expected = case.answer(variant)
+    found = None if case.goal else difference(case, expected, attempt.answer.value)
+    path = tuple(key for key in found.path if not is_tag(key)) if found else ()
+    return _steps_behind(path, untagged(expected), steps)[0]
 
 
 def show_steps(steps: list[Step]) -> list[str]:

@@ -13,7 +13,7 @@ from checker.course.layout import Course
 from checker.course.settings import LOOPS, Explanation, Limits
 from checker.judge.explain import names
 from checker.judge.score import printed
-from checker.model.failure import SYNTAX_ERRORS, Failure, Frame
+from checker.model.failure import BREAKPOINT, SYNTAX_ERRORS, Failure, Frame
 from checker.model.result import FORBIDDEN, NEAR_NAME, Basis
 from checker.submission.model import IMPORTER, Submission
 
@@ -107,6 +107,10 @@ def _headline(failure: Failure, limits: Limits) -> str:
     text = failure.text[:500].strip()
     if failure.error == "RecursionError":
         return "RecursionError: a function keeps calling itself, and never reaches a case that returns."
+    if (failure.kind, text) == ("prompt", BREAKPOINT):
+        return (
+            "It reaches a breakpoint here, and a check cannot stop for one. To stop there, run: check debug"
+        )
     return {
         "wrong": text,
         "prompt": "It waits for input here, and nobody will type during a check. Put the value in the code.",

@@ -187,6 +187,11 @@ class _Feedback:
             says = f"{stub.function} is not written yet ({self._at(stub)})."
             return Finding(("missing", stub.function), [says], stub, basis="mistake", unwritten=True)
         finding = self._symptom(verdict, mistake)
+        if not attempt.stopped_by("missing", "signature"):
+            steps = contrast.steps_shown(attempt, verdict.variant)
+            finding.lines += output.show_printed(
+                "".join(step.printed for step in steps) + attempt.answer.printed
+            )
         if attempt.stopped_by("missing", "signature", "wrong", "forbidden", *RUNAWAY):
             return finding
         # What can be read in the code is surer than a mistake known only by an error or by one case.
@@ -218,10 +223,7 @@ class _Feedback:
         if attempt.failure:
             finding = self.failure(attempt.failure)
             if steps and not attempt.stopped_by("missing"):
-                finding.lines[:0] = [
-                    *contrast.show_steps(contrast.steps_leading_to(len(steps) - 1, steps)),
-                    "",
-                ]
+                finding.lines[:0] = [*contrast.show_steps(contrast.steps_shown(attempt, variant)), ""]
             return finding
         expected, got = case.answer(variant), attempt.answer.value
         if case.goal:

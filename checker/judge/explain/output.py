@@ -1,12 +1,15 @@
-"""Show what a program was given, and where its output first differs."""
+"""Show what a program was given, what was printed, and where an output first differs."""
 
 from checker.course.fixtures import ProgramFixture
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import line_mismatch
-from checker.judge.score.lines import Mismatch
+from checker.judge.score.lines import Mismatch, lines_of
 from checker.model.failure import Failure
+from checker.worker.messages import MAX_PRINTED
 
 MOST_INPUT = 8
+MOST_PRINTED = 6
+PRINTED_WIDTH = 140
 LINES_BEFORE = 2
 WIDTH = 60
 
@@ -21,8 +24,23 @@ def show_input(run: ProgramFixture) -> list[str]:
     return ["With this input:", *shown]
 
 
+def show_printed(printed: str) -> list[str]:
+    lines = [line for line in lines_of(printed[-MAX_PRINTED:], prompts=True) if line]
+    cut = len(printed.encode(errors="replace")) >= MAX_PRINTED
+    if cut and len(lines) > 1:
+        del lines[0]  # its start may be missing
+    shown = [
+        line if len(line) <= PRINTED_WIDTH else f"{line[:PRINTED_WIDTH]}..." for line in lines[-MOST_PRINTED:]
+    ]
+    title = "The end of what it printed:" if cut or len(lines) > MOST_PRINTED else "It printed:"
+    return ["", title, *(f"    {line}" for line in shown)] if shown else []
+
+
 def reads_too_much(failure: Failure, run: ProgramFixture) -> str | None:
-    if failure.kind != "prompt" and (failure.error, failure.text) != ("EOFError", "EOF when reading a line"):
+    if (failure.kind, failure.text) != ("prompt", "") and (failure.error, failure.text) != (
+        "EOFError",
+        "EOF when reading a line",
+    ):
         return None
     count = len((run.stdin or "").splitlines())
     has = {0: "no lines", 1: "only 1 line"}.get(count, f"only {count} lines")

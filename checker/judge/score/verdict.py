@@ -97,7 +97,8 @@ def _program(
     if printout.stuck_in:
         return CaseVerdict(attempt, variants[0], "skipped", earned=False), variants
     if printout.failure:
-        return _judged(Attempt(attempt.case, Answer(failure=printout.failure)), variants[0]), variants
+        answer = Answer(failure=printout.failure, printed=printout.ending)
+        return _judged(Attempt(attempt.case, answer), variants[0]), variants
     later = [other for other in fixtures.later if other.stage.number in printout.later]
     if any(is_right_result(printout.later[other.stage.number], other) for other in later):
         return CaseVerdict(attempt, variants[0], "skipped", earned=calls_passed), variants
