@@ -78,6 +78,8 @@ def slips(node: ast.AST, parent: ast.AST, scope: Scope) -> Changes:
             operands = list(map(file.operand, [left, *others]))
             for at, sign in enumerate(signs):
                 yield f"{operands[at]} {OPERATORS[type(sign)][0]} {operands[at + 1]}", REMOVAL
+        case ast.Compare(left=left, ops=[sign], comparators=[ast.List(elts=[]) | ast.Tuple(elts=[])]):
+            yield f"len({file.source(left)}) {OPERATORS[type(sign)][0]} 0", 1.0  # of a list and a tuple alike
         case ast.UnaryOp(op=ast.USub(), operand=ast.Constant()):
             yield "0", 1.2
         case ast.IfExp(test=test, body=body, orelse=other):

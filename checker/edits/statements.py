@@ -109,8 +109,10 @@ def missing_conditions(scope: Scope) -> Iterator[Edit]:
                 yield Edit(cost, statement.lineno, (Splice(*span, f"{indent}if {text}:\n{body}"),))
     for gap in list(_gaps(scope))[:1] if scope.function else ():
         for name in scope.parameters:
-            for result in dict.fromkeys(("0", "[]", "None", "False", "True", "1", *scope.parameters)):
-                yield _inserted(file, gap, f"if len({name}) == 0:\n{gap.indent}    return {result}", 2.4)
+            results = dict.fromkeys(("0", "[]", *scope.parameters, "None", "False", "True", "1"))
+            for at, result in enumerate(results):
+                text = f"if len({name}) == 0:\n{gap.indent}    return {result}"
+                yield _inserted(file, gap, text, 2.2 + 0.03 * at)
 
 
 def missing_results(scope: Scope) -> Iterator[Edit]:

@@ -10,13 +10,14 @@ from itertools import groupby, islice
 from msgspec.structs import replace
 
 from checker.course.fixtures import CaseFixture, Fixtures, MistakeFixture
+from checker.edits.text import Splice
 from checker.judge.check import check
 from checker.judge.explain.code import LearnerCode
 from checker.judge.locate import clues
 from checker.judge.locate.frontier import Repair
 from checker.judge.locate.search import Search
 from checker.judge.locate.suspects import Suspects
-from checker.judge.locate.trials import Trials, runs_script
+from checker.judge.locate.trials import Change, Trials, runs_script
 from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Forms
 from checker.model.errors import Fault
@@ -146,9 +147,8 @@ class _Locator:
             return None
         names = [name for name, case in self.results.items() if case.failed and name in passed]
         lines = list(dict.fromkeys(Frame(change.file, change.edit.line) for change in repair.changes))
-        changes = "one change" if len(repair.changes) == 1 else f"{len(repair.changes)} changes"
-        places = " and ".join(map(self._place, lines))
-        text = [f"With {changes} to {places}, {self._gain(names)}.", *map(self._quoted, lines)]
+        changes = " and ".join(map(self._described, repair.changes))
+        text = [f"With {changes}, {self._gain(names)}.", *map(self._quoted, lines)]
         rivals = [each.changes[0] for each in others if len(each.changes) == 1]
         if also := [frame for each in rivals if (frame := Frame(each.file, each.edit.line)) not in lines]:
             text.append(f"A change to {self._place(also[0])} gave the right answers too.")
@@ -164,6 +164,14 @@ class _Locator:
         with Session(self.session.launcher, submission, [fixtures], self.session.cancel) as session:
             *_, (_, result) = check(session)
         return {case.name for case in result.cases if case.status == "passed"}
+
+    def _described(self, change: Change) -> str:
+        edit, place = change.edit, self._place(Frame(change.file, change.edit.line))
+        match edit.splices:
+            case [Splice(start, end)] if start == end:
+                side = "before" if start <= change.scope.file.line_start(edit.line) else "after"
+                return f"one more statement {side} {place}"
+        return f"one change to {place}"
 
     def _gain(self, names: list[str]) -> str:
         if len(names) == sum(case.failed for case in self.results.values()):
