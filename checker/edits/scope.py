@@ -24,8 +24,7 @@ class Scope:
 
     @cached_property
     def nodes(self) -> list[tuple[Node, ast.AST]]:
-        """Every statement and expression with its parent, but for annotations and the text of messages."""
-        return list(_walk(self.function or ast.Module(self.body, [])))
+        return list(walk(self.function or ast.Module(self.body, [])))
 
     @cached_property
     def values(self) -> dict[ast.expr, ast.AST]:
@@ -194,7 +193,8 @@ def _attributes(owner: ast.ClassDef | None) -> list[str]:
     return list(filter(None, map(variable, stored)))
 
 
-def _walk(parent: ast.AST) -> Iterator[tuple[Node, ast.AST]]:
+def walk(parent: ast.AST) -> Iterator[tuple[Node, ast.AST]]:
+    """Every statement and expression with its parent, but for annotations, decorators and the text of messages."""
     for field, value in ast.iter_fields(parent):
         for node in value if isinstance(value, list) else [value]:
             if field in ("annotation", "returns", "decorator_list") or not isinstance(node, ast.AST):
@@ -202,4 +202,4 @@ def _walk(parent: ast.AST) -> Iterator[tuple[Node, ast.AST]]:
             if isinstance(node, ast.expr | ast.stmt):
                 yield node, parent
             if not isinstance(node, ast.JoinedStr):
-                yield from _walk(node)
+                yield from walk(node)

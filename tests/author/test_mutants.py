@@ -48,7 +48,7 @@ def test_survivors_are_shown_unless_listed(check, kmeans, append, snapshot):
     ("code", "changed"),
     [
         ("a - (b + c)", {"a + (b + c)", "a - (b - c)"}),
-        ("-a**b", {"a ** b", "-(a * b)"}),
+        ("-a**b", {"a**b", "-(a * b)"}),
         ("x[a:b]", {"x[:b]", "x[a:]"}),
         ("é = 'é' and not b", {"é = 'é' or not b", "é = 'é' and b"}),
         ("a += 0.5", {"a -= 0.5", "a += 1.0"}),
@@ -57,7 +57,7 @@ def test_survivors_are_shown_unless_listed(check, kmeans, append, snapshot):
     ],
 )
 def test_operators(code, changed):
-    assert {mutant.text for mutant in mutants_of("a.py", code)} == changed
+    assert {mutant.after for mutant in mutants_of("a.py", code)} == changed
 
 
 def test_each_mutant_of_the_reference_is_other_python():

@@ -1,6 +1,7 @@
 """The cases notice small changes to the reference, but for those that solution/harmless.toml explains."""
 
 import itertools
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -40,36 +41,37 @@ def verify_harmless(course: Course) -> Section:
     section, path = Section("Mutants"), course.solution / "harmless.toml"
     with section.collecting():
         if listed := _read(path):
-            for inside, line in sorted(listed - {(each.inside, each.after) for each in _mutants(course)}):
+            known = {_key(each.inside, each.after) for each in _mutants(course)}
+            for entry in (listed[key] for key in sorted(listed.keys() - known)):
                 section.faults.append(
-                    f"{path} lists a change that {inside or 'the top level'} of the reference no longer has. "
-                    f"Bring it up to date, or delete it:\n    {line}"
+                    f"{path} lists a change that {entry.inside or 'the top level'} of the reference no longer has. "
+                    f"Bring it up to date, or delete it:\n    {entry.line}"
                 )
     return section
 
 
 def verify_mutants(runner: AuthorRunner, answered: list[StageAnswers]) -> Section:
     section, solution = verify_harmless(runner.course), runner.course.solution
-    path, listed = solution / "harmless.toml", set()
+    path, listed = solution / "harmless.toml", {}
     with section.collecting():
         listed = _read(path)
     mutants = _mutants(runner.course)
     caught = runner.threads.map(_MutantRunner(runner, answered).catches, mutants)
     survivors = [mutant for mutant, dead in zip(mutants, caught, strict=True) if not dead]
     for mutant in survivors:
-        if (mutant.inside, mutant.after) not in listed:
+        if _key(mutant.inside, mutant.after) not in listed:
             section.faults.append(
                 f"{solution / mutant.file}:{mutant.line}: no case notices this change"
                 f"{f' in {mutant.inside}' if mutant.inside else ''}.\n"
                 f"    - {mutant.before}\n    + {mutant.after}\n"
                 f"Add a case or, if the task allows the change, list it in {path}."
             )
-    surviving = {(mutant.inside, mutant.after) for mutant in survivors}
-    for _, line in sorted(listed & {(mutant.inside, mutant.after) for mutant in mutants} - surviving):
-        section.faults.append(f"{path} lists a mutant that is caught. Delete it:\n    {line}")
+    surviving = {_key(mutant.inside, mutant.after) for mutant in survivors}
+    for key in sorted(listed.keys() & {_key(mutant.inside, mutant.after) for mutant in mutants} - surviving):
+        section.faults.append(f"{path} lists a mutant that is caught. Delete it:\n    {listed[key].line}")
     dead = len(mutants) - len(survivors)
     section.covered.append(f"{dead} of {len(mutants)} caught ({dead / max(len(mutants), 1):.1%})")
-    if harmless := sum((mutant.inside, mutant.after) in listed for mutant in survivors):
+    if harmless := sum(_key(mutant.inside, mutant.after) in listed for mutant in survivors):
         section.covered.append(f"{harmless} listed as harmless")
     return section
 
@@ -79,13 +81,18 @@ def _mutants(course: Course) -> list[Mutant]:
     return [mutant for file, text in sources.items() if parse(text) for mutant in mutants_of(file, text)]
 
 
-def _read(path: Path) -> set[tuple[str, str]]:
+def _read(path: Path) -> dict[tuple[str, str], Harmless]:
     try:
         listed = msgspec.toml.decode(read_text(path), type=_Listed) if path.exists() else _Listed()
     except msgspec.DecodeError as error:
         raise Fault(f"{path}: {error}") from None
     require_format(path, listed.format, FORMAT)
-    return {(each.inside, each.line) for each in listed.mutant}
+    return {_key(each.inside, each.line): each for each in listed.mutant}
+
+
+def _key(inside: str, line: str) -> tuple[str, str]:
+    """An entry fits a mutant however the two are spaced, bracketed and quoted."""
+    return inside, re.sub(r"[\s()'\"]", "", line)
 
 
 class _MutantRunner:
