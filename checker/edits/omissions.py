@@ -60,7 +60,9 @@ def combined(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
         return
     text, shape, line = scope.file.operand(node), scope.shapes.get(node), node.lineno
     # Whole values are the likeliest to lack something.
-    cost = (2.2 if isinstance(parent, ast.stmt) else 2.5) + (0.0 if shape else 2 * UNSEEN)
+    cost = (2.1 if isinstance(parent, ast.Return) else 2.2 if isinstance(parent, ast.stmt) else 2.5) + (
+        0.0 if shape else 2 * UNSEEN
+    )
     is_index = isinstance(parent, ast.Subscript) and parent.slice is node
     if not _is_factor(parent) and not _is_indexed(node, parent) and (not shape or shape.combines_with(shape)):
         for length, extra in scope.lengths(line) if not is_index else ():

@@ -52,7 +52,8 @@ def test_a_mistake_is_named_and_then_fixed(kernel, check):
     kernel("np.no_such_thing")
     kernel(PROGRAM)
     shown = kernel("check(1)")
-    assert "Likely cause (notebook.ipynb, cell 2, line 12): The bias never reaches t" in shown
+    assert "Likely cause: The bias never reaches t" in shown
+    assert "With one change to line 12 of cell 2" in shown
     assert '<img src="data:image/png' in shown
 
     kernel(CLASS)

@@ -210,8 +210,8 @@ class _Feedback:
         if mistake:
             function = self.code.function_of(mistake, called)
             frames = self.code.with_helpers(function) if function else []
-            where = f" ({self._somewhere_in(frames[:1], frames[1:])})" if frames else ""
-            lines = [*finding.lines, "", f"Likely cause{where}: {mistake.says}"]
+            lines = [*finding.lines, "", f"Likely cause: {mistake.says}"]
+            lines += [f"That is {self._somewhere_in(frames[:1], frames[1:])}."] if frames else []
             return Finding(mistake.slug, lines, next(iter(frames), None), mistake.slug, "function")
         return finding if attempt.failure or attempt.case.run else self._described(finding, verdict)
 
@@ -282,9 +282,7 @@ class _Feedback:
         return f"The same code passes {passes}, so look at what is different here."
 
     def _somewhere_in(self, functions: list[Frame], helpers: list[Frame]) -> str:
-        text = "somewhere in " + " or ".join(
-            f"{frame.function}, from {self._at(frame)}" for frame in functions
-        )
+        text = "somewhere in " + " or ".join(f"{frame.function} ({self._at(frame)})" for frame in functions)
         names = list(dict.fromkeys(frame.function for frame in helpers))[:6]
         return f"{text}, or in what it calls: {', '.join(names)}" if names else text
 

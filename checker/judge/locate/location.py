@@ -176,6 +176,8 @@ class _Locator:
     def _gain(self, names: list[str]) -> str:
         if len(names) == sum(case.failed for case in self.results.values()):
             return "every case passes" if len(self.fixtures.parts) == 1 else "every visible case passes"
+        if len(names) > 1 and not self.in_program and all(case.name in names for case in self.failing):
+            return f"the {len(names)} failed cases that call your functions pass"
         return f"'{names[0]}' passes" if len(names) == 1 else f"{len(names)} more cases pass"
 
     def _mistakes_in_code(self, cases: list[CaseFixture], search: Search) -> list[Location]:

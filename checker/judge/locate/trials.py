@@ -1,8 +1,9 @@
 """Try edits in a worker, within a budget, and tell what each does to a case's answer."""
 
 import ast
+import time
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
@@ -37,6 +38,7 @@ MAX_CANDIDATES = 6000
 MAX_SECONDS = 1.2
 OVERTIME = 2  # times that, to finish testing a candidate that has passed one case
 RESTART_SECONDS = 0.05
+MAX_WAIT = 10  # seconds on the clock for each second of the budget
 
 # A case that needs more than this is too slow to be tried many times.
 CASE_SECONDS = 0.4
@@ -47,6 +49,7 @@ PROGRAM_SECONDS = 5
 ENDLESS_LINES = 3000
 
 Outcome = Literal["right", "same", "different", "error"]
+Reply = TypeVar("Reply", Tried, Looked)
 
 
 class Change(NamedTuple):
@@ -119,14 +122,20 @@ class Trials:
     def preview(self, case: CaseFixture, sites: list[Site]) -> list[list[Preview]]:
         if not sites or _ran_away(self.answers[case.id]):
             return []
-        looked = self.session.request(Look(self._question(case, None), sites), Looked, CASE_SECONDS)
-        self.seconds += RESTART_SECONDS if isinstance(looked, Failure) else max(looked.seconds, 0)
-        return [] if isinstance(looked, Failure) else looked.previews
+        looked = self._charged(Look(self._question(case, None), sites), Looked)
+        return looked.previews if looked else []
 
     def outcomes(self, case: CaseFixture, candidates: Sequence[Candidate]) -> list[Outcome]:
         """Of the candidates that there was time for."""
-        tried = self._try(case, candidates)
-        return [self._outcome(case, bytes(value)) for value in tried.values] if tried else []
+        if tried := self._try(case, candidates):
+            return [self._outcome(case, bytes(value)) for value in tried.values]
+        if len(candidates) < 2 or self.exhausted:
+            return []
+        # One of them ended the worker or spoiled it, which must not cost the others their turn.
+        half = len(candidates) // 2
+        first = self.outcomes(case, candidates[:half])
+        first += ["error"] * (half - len(first))
+        return first + self.outcomes(case, candidates[half:])
 
     def passing(self, case: CaseFixture, candidates: Sequence[Candidate]) -> list[Candidate]:
         outcomes = zip(candidates, self.outcomes(case, candidates), strict=False)
@@ -154,15 +163,22 @@ class Trials:
         patches = [
             _script(each, bool(case.run)) if runs_script(case) else _functions(each) for each in candidates
         ]
-        request = Try(self._question(case, self._line_limit(case)), patches, MAX_SECONDS / 2)
-        tried = self.session.request(request, Tried, MAX_SECONDS / 2)
-        if isinstance(tried, Failure) or tried.spoiled:
+        tried = self._charged(
+            Try(self._question(case, self._line_limit(case)), patches, MAX_SECONDS / 2), Tried
+        )
+        if tried and tried.spoiled:
             self.session.end_worker()
             self.seconds += RESTART_SECONDS
-        if isinstance(tried, Failure):
             return None
-        self.seconds += max(tried.seconds, 0)
         return tried
+
+    def _charged(self, request: Try | Look, reply: type[Reply]) -> Reply | None:
+        """The worker reports its CPU time. Code that sleeps, or that forges the report, pays for the wait."""
+        started = time.monotonic()
+        answer = self.session.request(request, reply, MAX_SECONDS / 2)
+        waited = (time.monotonic() - started) / MAX_WAIT
+        self.seconds += max(RESTART_SECONDS if isinstance(answer, Failure) else answer.seconds, waited)
+        return None if isinstance(answer, Failure) else answer
 
     def _question(self, case: CaseFixture, line_limit: int | None) -> Ask:
         stage = self.fixtures.stage.name
