@@ -17,14 +17,20 @@ def _slips(scope: Scope) -> Iterator[Edit]:
         for one, two in slips.exchanges(node, scope) if isinstance(node, statements.SIMPLE) else ():
             splices = Splice(*file.span(one), file.source(two)), Splice(*file.span(two), file.source(one))
             yield Edit(1.9, node.lineno, splices)
+        for name, other, cost in slips.renamings(node, scope) if isinstance(node, statements.SIMPLE) else ():
+            spans = (
+                file.span(each) for each in ast.walk(node) if isinstance(each, ast.Name) and each.id == name
+            )
+            yield Edit(cost, node.lineno, tuple(sorted(Splice(*span, other) for span in spans)))
     yield from statements.reindentations(scope)
+    yield from statements.moves(scope)
+    yield from statements.missing_calls(scope)
     yield from statements.missing_results(scope)
 
 
 def _wrappings(scope: Scope) -> Iterator[Edit]:
     for node, parent in scope.values.items():
         yield from (scope.file.replacing(node, *change) for change in omissions.wrapped(node, parent, scope))
-    yield from statements.moves(scope)
     yield from statements.missing_conditions(scope)
 
 

@@ -37,7 +37,8 @@ def wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
         yield from _other_conditions(text, scope)
     elif isinstance(node, ast.Constant):
         kinds = ("integer", "number") if isinstance(node.value, int | float) else ()
-        yield from ((name, 2.1 + extra) for name, extra in scope.in_reach(node.lineno, *kinds))
+        cost = 1.7 if isinstance(parent, ast.Call | ast.Slice | ast.Assign) else 2.1
+        yield from ((name, cost + extra) for name, extra in scope.in_reach(node.lineno, *kinds))
         yield from ((length, 2.5 + extra) for length, extra in scope.lengths(node.lineno))
     elif not isinstance(node, ast.Compare | ast.BoolOp):
         if getattr(parent, "iter", None) is node:
@@ -60,9 +61,13 @@ def combined(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
         return
     text, shape, line = scope.file.operand(node), scope.shapes.get(node), node.lineno
     # Whole values are the likeliest to lack something.
-    cost = (2.1 if isinstance(parent, ast.Return) else 2.2 if isinstance(parent, ast.stmt) else 2.5) + (
-        0.0 if shape else 2 * UNSEEN
-    )
+    cost = (
+        2.1
+        if isinstance(parent, ast.Return)
+        else 2.2
+        if isinstance(parent, ast.stmt) or _is_term(parent)
+        else 2.5
+    ) + (0.0 if shape else 2 * UNSEEN)
     is_index = isinstance(parent, ast.Subscript) and parent.slice is node
     if not _is_factor(parent) and not _is_indexed(node, parent) and (not shape or shape.combines_with(shape)):
         for length, extra in scope.lengths(line) if not is_index else ():
@@ -74,6 +79,8 @@ def combined(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
             if not shape or not theirs or shape.combines_with(theirs):
                 yield from ((f"{text} * {other}", cost + extra), (f"{text} / {other}", cost + 0.2 + extra))
                 yield f"{text} * (1 - {other})", cost + 0.4 + extra
+        for call in scope.unused_calls() if isinstance(parent, ast.stmt) else ():
+            yield f"{text} * {call}", 1.8
     if not _is_term(parent) and not _is_indexed(node, parent):
         for other, theirs, extra in scope.operands(line):
             joins = shape and theirs and shape.kind == theirs.kind == "sequence"
@@ -105,7 +112,9 @@ def _wrappers(shape: Shape | None, node: ast.expr, parent: ast.AST) -> list[dict
             return [OF_A_NUMBER, *arithmetic]
         case Shape("array", size):
             return [OF_A_COLLECTION, OF_AN_ARRAY, OF_A_VECTOR if len(size) == 1 else OF_A_MATRIX, *arithmetic]
-        case Shape("sequence" | "dict"):
+        case Shape("dict"):  # which the result of an optimizer is
+            return [{"{}.x": 1.5, "{}.values()": 2.0, "{}.items()": 2.0}, OF_A_COLLECTION, OF_A_SEQUENCE]
+        case Shape("sequence"):
             return [OF_A_COLLECTION, OF_A_SEQUENCE]
         case Shape():
             return [{"{}()": 1.8, "list({})": 2.2}]

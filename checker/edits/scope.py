@@ -20,6 +20,7 @@ class Scope:
         self.body = function.body if function else top_level
         self.parameters = [each.arg for each in function.args.args if each.arg != "self"] if function else []
         self.shapes: dict[ast.AST, Shape] = {}  # of the values that were seen when it ran
+        self.wanted: set[str] = set()  # words that describe what fails, and may name a missing call
         self.attribute_shapes: dict[str, Shape] = {}  # as seen in any function
 
     @cached_property
@@ -63,13 +64,21 @@ class Scope:
             shape = self.shape_of(name)
             if first <= line and (not kinds or not shape or shape.kind in kinds):
                 # A variable that is set and never read was most likely meant to be used.
-                unread = 0.5 if name.startswith("self.") else -0.6
+                unread = (
+                    (0.1 if shape and shape.kind == "number" else 0.5) if name.startswith("self.") else -0.6
+                )
                 yield name, 0.0 if self.reads[name] else unread + self.novelty(name)
 
     def novelty(self, name: str) -> float:
         """So was an attribute or a helper that nothing in the file uses."""
         member = name.removeprefix("self.")
         return -0.7 if member not in self.file.used and (member != name or name in self.helpers) else 0.0
+
+    def unused_calls(self) -> Iterator[str]:
+        """Ways to call the helpers that nothing calls."""
+        for helper, count in self.helpers.items():
+            if count == 1 and self.novelty(helper):
+                yield from (f"{helper}({name})" for name in self.parameters)
 
     def lengths(self, line: int) -> Iterator[tuple[str, float]]:
         """One way to write each length that a line can measure."""

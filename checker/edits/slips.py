@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -42,6 +43,10 @@ RELATED = (
     "range enumerate len",
     "predict predict_proba",
     "cumsum diff",
+    "cov corr",
+    "cov corrcoef",
+    "size shape",
+    "count sum",
 )
 
 # The keywords that are forgotten, and the functions that take them.
@@ -268,6 +273,15 @@ def exchanges(statement: ast.stmt, scope: Scope) -> Iterator[tuple[ast.expr, ast
         alike = _is_word(one) == _is_word(two) and scope.shapes.get(one) == scope.shapes.get(two)
         if alike and scope.file.source(one) != scope.file.source(two):
             yield one, two
+
+
+def renamings(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, str, float]]:
+    """A name that a statement uses more than once, and another that may have been meant each time."""
+    names = Counter(node.id for node in ast.walk(statement) if isinstance(node, ast.Name))
+    for name in (name for name, count in names.items() if count > 1 and name in scope.variables):
+        for other, extra in scope.in_reach(statement.lineno):
+            if other != name and scope.shape_of(other) in (scope.shape_of(name), None):
+                yield name, other, 2.0 + extra - _likeness(name, other)
 
 
 def _is_word(node: ast.AST) -> bool:

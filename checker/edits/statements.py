@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -94,7 +94,12 @@ def moves(scope: Scope) -> Iterator[Edit]:
             if not first <= gap.before <= after and distance <= 12:
                 text = _indented(file, [statement], gap.indent)
                 insertion = Splice(file.line_start(gap.before), file.line_start(gap.before), text)
-                yield Edit(1.7 + 0.07 * distance, first, (removal, insertion))
+                # A counter or a list is often started just outside the loop that it belongs in, or just inside.
+                is_start = isinstance(statement, ast.Assign) and isinstance(
+                    statement.value, ast.Constant | ast.List
+                )
+                crosses = is_start and distance <= 2 and gap.indent != file.indent(statement)
+                yield Edit(1.0 if crosses else 1.7 + 0.07 * distance, first, (removal, insertion))
 
 
 def missing_conditions(scope: Scope) -> Iterator[Edit]:
@@ -128,6 +133,24 @@ def missing_results(scope: Scope) -> Iterator[Edit]:
             elif name.startswith("self."):
                 texts += [(f"{name} = {other}", 2.7 + more) for other, more in names if "." not in other]
         yield from (_inserted(scope.file, gap, text, cost) for text, cost in texts)
+
+
+def missing_calls(scope: Scope) -> Iterator[Edit]:
+    """A method that the failure names, such as `legend`, after the last of several calls on one object."""
+    calls: dict[str, list[ast.stmt]] = defaultdict(list)
+    for block in _blocks(scope):
+        for statement in block:
+            match statement:
+                case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr=method))) if (
+                    method != "show"
+                ):
+                    calls[name].append(statement)
+    for name, statements in calls.items():
+        last = max(statements, key=last_line)
+        gap = Gap(last_line(last) + 1, scope.file.indent(last) or "", last_line(last))
+        for word in sorted(scope.wanted - scope.file.used) if len(statements) > 1 else ():
+            if word.isidentifier() and len(word) > 4:
+                yield _inserted(scope.file, gap, f"{name}.{word}()", 1.0)
 
 
 def missing_statements(scope: Scope) -> Iterator[Edit]:

@@ -54,6 +54,9 @@ class CodeFile:
     def line_start(self, line: int) -> int:
         return self._starts[line]
 
+    def starts_a_line(self, offset: int) -> bool:
+        return offset == 0 or self.text[offset - 1] == "\n"
+
     def span(self, node: Node) -> tuple[int, int]:
         return self._offset(node.lineno, node.col_offset), self._offset(last_line(node), node.end_col_offset)
 

@@ -31,7 +31,7 @@ def shape_of(value: object) -> Shape:
     size = getattr(value, "shape", None)
     if isinstance(size, tuple) and size:
         return Shape("array", tuple(map(int, size)))
-    if isinstance(value, Real) or size == ():
+    if isinstance(value, Real) or (size == () and not isinstance(value, str)):
         return Shape("integer" if isinstance(value, Integral) or type(value).__name__ == "bool" else "number")
     if isinstance(value, list | tuple | str | range | set | dict):
         return Shape("dict" if isinstance(value, dict) else "sequence", (len(value),))

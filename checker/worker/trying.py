@@ -40,7 +40,7 @@ class Trier:
         )
         values = [msgspec.Raw(self._value(ask, patches)) for patches in in_time]
         shapes, self.functions.shapes = self.functions.shapes, {}
-        spoiled = len(values) > 3 and self._value(ask, []) != value
+        spoiled = (len(values) > 3 or seconds < 0.001) and self._value(ask, []) != value
         return Tried(values, process_time() - started, spoiled, shapes)
 
     def look(self, request: Look) -> Looked:

@@ -1,6 +1,7 @@
 """What is known before any edit is tried: where an error was raised, which code is old, which entries are wrong."""
 
 import ast
+import math
 import re
 from collections.abc import Iterable, Iterator
 
@@ -9,35 +10,68 @@ from checker.edits.scope import Scope, variable
 from checker.judge.explain.code import LearnerCode
 from checker.judge.locate.suspects import Suspects
 from checker.model.failure import Frame
+from checker.model.shape import Shape
 
 # What is added to the cost of editing a statement.
-POINTED_TO = -0.4  # by an error, or by a named mistake
+POINTED_TO = -0.4  # by an error, a named mistake or an odd value; twice that if no other line is
 OLDER = 0.6  # in a function of an earlier stage
 SHARED = 0.3  # in a helper of one
 CONSTRUCTOR = 0.4
+HELPER = 0.05
 FEEDS_A_WRONG_ENTRY = -0.6
 FEEDS_A_RIGHT_ENTRY = 0.9
 
 
 def favour_new_code(suspects: Suspects, stage: Stage, code: LearnerCode) -> None:
     older = {each.name for earlier in stage.course.stages[: stage.number - 1] for each in earlier.definitions}
-    older -= {each.name for each in stage.definitions}
+    older -= (asked := {each.name for each in stage.definitions})
     written = [name for name in code.loaded.functions if name.rpartition(".")[2] in older]
     helpers = {frame.function for name in written for frame in code.with_helpers(name)}
     biases = dict.fromkeys(helpers, SHARED) | dict.fromkeys(older, OLDER) | {"__init__": CONSTRUCTOR}
     for scope in suspects.scopes:
-        if scope.function and scope.function.name in biases:
-            suspects.bias.update(dict.fromkeys(suspects.lines_in(scope), biases[scope.function.name]))
+        if scope.function:
+            bias = biases.get(scope.function.name, 0 if scope.function.name in asked else HELPER)
+            suspects.bias.update(dict.fromkeys(suspects.lines_in(scope), bias))
 
 
 def favour_lines(suspects: Suspects, frames: Iterable[Frame]) -> None:
-    for line in {suspects.statement(frame.file, frame.line) for frame in frames}:
-        suspects.bias[line] = min(suspects.bias.get(line, 0), 0) + POINTED_TO
+    """The fewer they are, the more each is favoured."""
+    lines = {suspects.statement(frame.file, frame.line) for frame in frames}
+    for line in lines:
+        bias = suspects.bias.get(line, 0)
+        suspects.bias[line] = min(bias, POINTED_TO * (1 + 1 / len(lines)) + max(bias, 0) / 4)
+
+
+def favour_odd_values(suspects: Suspects) -> None:
+    """Text is compared with a number, or two arrays are stretched into one that is larger than both."""
+    for scope, file in suspects.scopes.items():
+        for node, shape in scope.shapes.items():
+            match node:
+                case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq()], comparators=[right]):
+                    kinds = {scope.shapes[each].kind for each in (left, right) if each in scope.shapes}
+                    is_odd = "sequence" in kinds and not kinds.isdisjoint(("integer", "number"))
+                case ast.BinOp(left=left, op=op, right=right) if not isinstance(op, ast.MatMult):
+                    is_odd = _is_stretched(shape, [scope.shapes.get(left), scope.shapes.get(right)])
+                case ast.Subscript(value=value):
+                    is_odd = _is_stretched(shape, [scope.shapes.get(value)])
+                case _:
+                    continue
+            if is_odd:
+                favour_lines(suspects, [Frame(file, node.lineno)])
+
+
+def words_in(names: Iterable[str]) -> set[str]:
+    return {word for name in names for word in re.findall(r"\w+", name)}
+
+
+def _is_stretched(result: Shape, operands: list[Shape | None]) -> bool:
+    is_square = len(result.size) == 2 and result.size[0] == result.size[1]
+    return is_square and all(each and math.prod(each.size) < math.prod(result.size) for each in operands)
 
 
 def favour_wrong_entries(suspects: Suspects, wrong: Iterable[str], right: Iterable[str]) -> None:
     """`wrong` and `right` name cases, or entries of an answer. The code may build a dict with those words as keys."""
-    words = [{word for name in names for word in re.findall(r"\w+", name)} for names in (wrong, right)]
+    words = [words_in(wrong), words_in(right)]
     for scope, file in suspects.scopes.items():
         for keys, bias in (
             (words[0] - words[1], FEEDS_A_WRONG_ENTRY),

@@ -1,5 +1,6 @@
 """The edits that are still to be tried on one case, in the order of their cost. The order changes with each trial."""
 
+import copy
 import heapq
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from checker.judge.locate.trials import Candidate, Change, Outcome
 # After this many edits of a statement have given no other answer, its less likely edits cost more.
 IDLE_EDITS = 4
 IDLE = 0.8
+FATAL = 2  # after an edit of it has ended or spoiled the worker
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Frontier:
         self.successors = 0
         self._waiting: dict[Line, list[Change]] = defaultdict(list)  # the cheapest last
         self._unmade = [(scope, group) for scope in suspects.scopes_of(ran) for group in range(len(GROUPS))]
+        self._only: set[Line] | None = None
         self._outcomes: Counter[tuple[Line, Outcome]] = Counter()
 
     def level(self) -> float:
@@ -51,7 +54,7 @@ class Frontier:
     def take(self, count: int, limit: float) -> list[Change]:
         heads = sorted((self._next_cost(line), line) for line in self._waiting)
         taken: list[Change] = []
-        while len(taken) < count and heads[0][0] <= limit:
+        while heads and len(taken) < count and heads[0][0] <= limit:
             line = heads[0][1]
             taken.append(self._waiting[line].pop())
             heapq.heapreplace(heads, (self._next_cost(line), line))
@@ -66,11 +69,15 @@ class Frontier:
     def learn(self, change: Change, outcome: Outcome) -> None:
         self._outcomes[self.line(change), outcome] += 1
 
-    def drop(self, line: Line) -> None:
-        self._waiting[line].clear()
-
-    def cost(self, change: Change) -> float:
-        return change.edit.cost + self.suspects.cost(self.line(change))
+    def rivals(self, change: Change) -> "Frontier":
+        """The edits of the other lines in a change's function, and of the lines that call it."""
+        name = change.scope.function.name if change.scope.function else ""
+        lines = (self.suspects.lines_in(change.scope) | self.suspects.callers(name)) - {self.line(change)}
+        rivals = copy.copy(self)
+        rivals._only = lines
+        rivals._waiting = defaultdict(list, {line: self._waiting[line] for line in lines})
+        rivals._unmade = [each for each in self._unmade if self.suspects.lines_in(each[0]) & lines & self.ran]
+        return rivals
 
     def line(self, change: Change) -> Line:
         return self.suspects.statement(change.file, change.edit.line)
@@ -79,21 +86,31 @@ class Frontier:
         if not (changes := self._waiting[line]):
             return float("inf")
         seen, cost = self._outcomes, changes[-1].edit.cost
+        if seen[line, "fatal"]:
+            cost += FATAL
         idle = seen[line, "same"] + seen[line, "error"] >= IDLE_EDITS and not seen[line, "different"]
-        return cost + self.suspects.cost(line) + (IDLE if idle and cost > 1.6 else 0)
+        return (
+            cost
+            + self._line_cost(line)
+            + (IDLE if idle and cost > 1.6 and self.suspects.bias.get(line, 0) >= 0 else 0)
+        )
+
+    def _line_cost(self, line: Line) -> float:
+        """What the passing cases ran helps to find a repair, but cannot rank two repairs, as both keep them passing."""
+        return self.suspects.cost(line) if self._only is None else self.suspects.bias.get(line, 0)
 
     def _floor(self, unmade: tuple[Scope, int]) -> float:
         scope, group = unmade
-        return GROUPS[group][0] + min(map(self.suspects.cost, self.suspects.lines_in(scope) & self.ran))
+        return GROUPS[group][0] + min(map(self._line_cost, self.suspects.lines_in(scope) & self.ran))
 
     def _add(self, scope: Scope, group: int) -> None:
         self.put_back([change for change in self.suspects.changes(scope, group) if self._applies(change)])
 
     def _applies(self, change: Change) -> bool:
-        edit, function = change.edit, change.scope.function
-        adds = edit.splices[-1].start == edit.splices[-1].end
+        edit, function, line = change.edit, change.scope.function, self.line(change)
+        # These change what runs. So may a kept edit.
+        is_whole_lines = all(change.scope.file.starts_a_line(splice.start) for splice in edit.splices)
         in_signature = function and edit.line < function.body[0].lineno and edit.cost < 1.5
-        # A kept edit may lead to lines that did not run before.
-        reached = self.kept.changes or adds or in_signature or self.line(change) in self.ran
+        reached = line in self.ran or is_whole_lines or in_signature or self.kept.changes
         clashes = any(each.file == change.file and each.edit.overlaps(edit) for each in self.kept.changes)
-        return bool(reached) and not clashes
+        return bool(reached) and not clashes and (self._only is None or line in self._only)

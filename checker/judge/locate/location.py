@@ -29,9 +29,6 @@ from checker.submission.model import Submission
 
 MAX_CONFIRMATIONS = 3
 
-# A line that looks like a named mistake is not given if this many edits of it changed the answer, and none fixed it.
-ENOUGH_EDITS = 12
-
 
 def locate(
     launcher: Launcher,
@@ -77,10 +74,10 @@ class _Locator:
         self.session.load(self.fixtures if self.fixtures.program else None)
         self.code = LearnerCode(self.submission, self.session.loaded)
         search = self._search()
-        repairs = islice(filter(self._is_evidence, search.repairs()), MAX_CONFIRMATIONS)
-        found = next(filter(None, map(self._confirmed, repairs)), None)
+        repairs = islice(search.repairs(), MAX_CONFIRMATIONS)
+        found = next(filter(None, (self._confirmed(each, search) for each in repairs)), None)
         left = [case for case in self.failing if not found or case.name not in found.cases]
-        shown = list(filter(None, [found, *self._mistakes_in_code(left, search)]))
+        shown = list(filter(None, [found, *self._mistakes_in_code(left, search.suspects)]))
         return shown or self._narrowed(search)
 
     def _search(self) -> Search:
@@ -97,20 +94,16 @@ class _Locator:
             suspects.add_pass(trials.traces[case.id], easy=not cannot_be_guessed(case.expected))
         clues.favour_new_code(suspects, self.fixtures.stage, self.code)
         errors = filter(None, (trials.answers[case.id].failure for case in failing))
-        pointed = [frame for error in errors for frame in error.frames[-1:]]
-        clues.favour_lines(
-            suspects, pointed + [frame for case in failing for frame in self._mistake_lines(case)]
-        )
-        wrong = [key for case in failing for key in (case.name, *trials.wrong_parts(case))]
-        keys = {
-            key
-            for case in failing
-            if trials.wrong_parts(case) and isinstance(case.expected, dict)
-            for key in case.expected
-        }
-        clues.favour_wrong_entries(
-            suspects, wrong, [*keys.difference(wrong), *(case.name for case in passing)]
-        )
+        clues.favour_lines(suspects, [frame for error in errors for frame in error.frames[-1:]])
+        for lines in dict.fromkeys(tuple(self._mistake_lines(case)) for case in failing):
+            clues.favour_lines(suspects, lines)
+        wrong, right = [case.name for case in failing], [case.name for case in passing]
+        for case in failing:
+            wrong += (parts := trials.wrong_parts(case))
+            right += case.expected.keys() - parts.keys() if parts and isinstance(case.expected, dict) else ()
+        clues.favour_wrong_entries(suspects, wrong, right)
+        for scope in suspects.scopes:
+            scope.wanted = clues.words_in(wrong)
         return Search(trials, suspects, failing, passing)
 
     def _mistake(self, case: CaseFixture) -> MistakeFixture | None:
@@ -128,12 +121,7 @@ class _Locator:
         ran = answer.trace.lines if answer and answer.trace and not (answer.failure or case.program) else None
         return [frame for frame in lines if ran is None or frame.line in ran.get(frame.file, ())]
 
-    def _is_evidence(self, repairs: list[Repair]) -> bool:
-        """An edit can get a few labels right by chance, but not fractions, nor most of the cases."""
-        fixed = [case for case in self.failing if case.id in repairs[0].fixed]
-        return 2 * len(fixed) >= len(self.failing) or any(cannot_be_guessed(case.expected) for case in fixed)
-
-    def _confirmed(self, repairs: list[Repair]) -> Location | None:
+    def _confirmed(self, repairs: list[Repair], search: Search) -> Location | None:
         """Check the edited file as any submission is checked, since a trial may have been spoiled by an earlier one."""
         repair, *others = repairs
         fixed = [case for case in self.failing if case.id in repair.fixed]
@@ -144,6 +132,9 @@ class _Locator:
         }
         passed = self._passed_with(edited)
         if not passed >= {case.name for case in (*fixed, *self.passing)}:
+            return None
+        # A real check may pass more than the trials did: it chooses calling forms again, and waits longer.
+        if not passed >= {case.name for case in self.failing} and not search.is_no_accident(repairs):
             return None
         names = [name for name, case in self.results.items() if case.failed and name in passed]
         lines = list(dict.fromkeys(Frame(change.file, change.edit.line) for change in repair.changes))
@@ -180,28 +171,24 @@ class _Locator:
             return f"the {len(names)} failed cases that call your functions pass"
         return f"'{names[0]}' passes" if len(names) == 1 else f"{len(names)} more cases pass"
 
-    def _mistakes_in_code(self, cases: list[CaseFixture], search: Search) -> list[Location]:
-        """With no repair, a named mistake has a line only if just one looks like it, and nothing speaks against it."""
+    def _mistakes_in_code(self, cases: list[CaseFixture], suspects: Suspects) -> list[Location]:
+        """With no repair, a named mistake has a line only if just one line looks like it."""
         locations = []
         for lines, group in groupby(filter(self._has_certain_mistake, cases), self._mistake_lines):
-            statements = {search.suspects.statement(frame.file, frame.line) for frame in lines}
-            if len(statements) == 1 and search.tried[statements.pop()] < ENOUGH_EDITS:
+            if len({suspects.statement(frame.file, frame.line) for frame in lines}) == 1:
                 text = [f"Only {self._place(lines[0])} fits the likely cause.", self._quoted(lines[0])]
                 locations.append(self._location([case.name for case in group], text, "mistake", lines[0]))
         return locations
 
     def _has_certain_mistake(self, case: CaseFixture) -> bool:
-        """Whether the case lacks a line, and its wrong numbers could hardly have come from another mistake."""
-        mistake, wrong = self._mistake(case), self.trials.wrong_parts(case)
-        if not mistake or mistake.shown_by or self.results[case.name].basis not in (None, "function"):
-            return False
-        by_key = wrong and isinstance(case.expected, dict) and wrong.keys() <= case.expected.keys()
-        return cannot_be_guessed([case.expected[key] for key in wrong] if by_key else case.expected)
+        """A mistake that is known only by one case's verdict can have many causes."""
+        mistake = self._mistake(case)
+        return bool(mistake and not mistake.shown_by) and self.results[case.name].basis in (None, "function")
 
     def _narrowed(self, search: Search) -> list[Location]:
         """Which code ran, for cases that have no line."""
         unplaced = [case for case in self.failing if self.results[case.name].basis in (None, "function")]
-        case = next((each for each in unplaced if each in search.failing), None)
+        case = next((each for each in unplaced if each.id in search.ran), None)
         if not case:
             return []
         suspects, ran = search.suspects, search.ran[case.id]
@@ -210,7 +197,11 @@ class _Locator:
         if len(functions) > 1 and not self.in_program:
             text[0] += f" The functions that it ran are: {', '.join(functions[:12])}."
         only = sorted(ran - suspects.passing.keys())
-        if len(search.passing) == len(self.passing) and ran & suspects.passing.keys() and 0 < len(only) <= 4:
+        if (
+            all(each.id in search.ran for each in self.passing)
+            and ran & suspects.passing.keys()
+            and 0 < len(only) <= 4
+        ):
             text += ["No case that passes ran these lines:", *(self._quoted(Frame(*line)) for line in only)]
         return [Location([each.name for each in unplaced], "\n".join(text))]
 

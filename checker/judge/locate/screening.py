@@ -59,10 +59,10 @@ class Screen:
 
     def _expression(self, change: Change) -> ast.expr | None:
         """The expression that gives a statement's value, if the whole edit lies within it."""
-        start, end = change.edit.splices[0].start, change.edit.splices[-1].end
+        splices = change.edit.splices
         expression = self._expressions(change.scope).get(change.edit.line)
         first, last = change.scope.file.span(expression) if expression else (0, 0)
-        return expression if first <= min(start, end) and max(start, end) <= last else None
+        return expression if all(first <= each.start and each.end <= last for each in splices) else None
 
 
 def _expressions(scope: Scope) -> dict[int, ast.expr]:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from checker.course.fixtures import CaseFixture
+from checker.judge.locate import clues
 from checker.judge.locate.frontier import Frontier, Repair
 from checker.judge.locate.screening import Screen
-from checker.judge.locate.suspects import Line, Suspects
+from checker.judge.locate.suspects import Line, Suspects, only_discards
 from checker.judge.locate.trials import Candidate, Change, Trials
 from checker.judge.score.compare import cannot_be_guessed
 
@@ -20,14 +21,18 @@ BATCH_WORK = 20_000
 MAX_BATCH = 48
 SCREENED = 250
 SLOW_WORK = 2000
+SLOWER = 5
 
 # How much later than the first the other frontiers get their turn.
 OTHER_CASE = 0.9
 NEXT_EDIT = 0.6
 
 # After the first repair, edits that cost up to this much more are still tried, to see if another line would do.
-RIVAL_COST = 0.4
-RIVAL_BATCHES = 4
+RIVAL_COST = 0.2
+RIVAL_WORK = 200_000
+
+# An edit of this cost or less undoes a slip that beginners often make.
+COMMON_SLIP = 1.4
 
 # This many edits of a statement are tried on so many passing cases, to see if those depend on the statement.
 SURVEY_EDITS = 2
@@ -42,11 +47,12 @@ class Search:
     ) -> None:
         self.trials = trials
         self.suspects = suspects
-        self.failing = failing
-        self.passing = passing
+        # Much slower cases are asked only when a repair is confirmed.
+        most = max(SLOWER * trials.work(failing[0]), SLOWER * SLOW_WORK) if failing else 0
+        self.failing = [case for case in failing if trials.work(case) <= most]
+        self.passing = [case for case in passing if trials.work(case) <= most]
         self.ran = {key: suspects.lines(trace) for key, trace in trials.traces.items()}
         self.frontiers: list[Frontier] = []
-        self.tried: Counter[Line] = Counter()  # edits that gave another answer
         self._surveyed: Counter[Line] = Counter()
         self._screens: dict[str, Screen] = {}  # by case
 
@@ -68,10 +74,32 @@ class Search:
         for fixed in dict.fromkeys(repair.fixed for repair in sorted(partial, key=_rank)):
             yield sorted((repair for repair in partial if repair.fixed == fixed), key=_rank)
 
+    def is_no_accident(self, repairs: list[Repair]) -> bool:
+        """Whether edits that leave some cases failing point to a fault. They may fit only the numbers of a few."""
+        best = repairs[0]
+        if self._is_complete(best):
+            return True
+        fixed = [case for case in self.failing if case.id in best.fixed]
+        if 2 * len(fixed) < len(self.failing) and not any(cannot_be_guessed(case.expected) for case in fixed):
+            return False
+        lines, *others = ({self.frontiers[0].line(change) for change in each.changes} for each in repairs)
+        if any(
+            other != lines and each.cost < best.cost + RIVAL_COST
+            for other, each in zip(others, repairs[1:], strict=True)
+        ):
+            return False
+        ran = set().union(*(self.ran[case.id] for case in fixed))
+        left = [self.ran[case.id] for case in self.failing if case not in fixed]
+        # A second fault would be in code that the fixed cases did not run.
+        return all(change.edit.cost <= COMMON_SLIP for change in best.changes) or all(
+            each - ran or not each & lines for each in left
+        )
+
     def _open(self, case: CaseFixture, kept: Repair, delay: float) -> None:
         if case.id not in self._screens:
             self._screens[case.id] = Screen(self.trials, case)
             self.trials.observe(case, self.suspects.scopes_of(self.ran[case.id]))
+            clues.favour_odd_values(self.suspects)
         slowness = math.log10(self.trials.work(case) / self.trials.work(self.failing[0]))
         self.frontiers.append(Frontier(self.suspects, case, self.ran[case.id], kept, delay + slowness))
 
@@ -84,12 +112,11 @@ class Search:
                 self._open(left, repair, NEXT_EDIT * len(repair.changes))
 
     def _with_rivals(self, frontier: Frontier, found: list[Repair]) -> list[Repair]:
-        limit = min(repair.cost for repair in found) - frontier.kept.cost + RIVAL_COST
-        for _ in range(RIVAL_BATCHES):
-            for repair in found:
-                frontier.drop(frontier.line(repair.changes[-1]))
-            if frontier.level() <= limit and not self.trials.exhausted:
-                found += filter(self._is_complete, self._step(frontier, limit))
+        best = min(found, key=_rank)
+        rivals, limit = frontier.rivals(best.changes[-1]), best.cost - frontier.kept.cost + RIVAL_COST
+        end = self.trials.candidates + RIVAL_WORK // self.trials.work(frontier.case)
+        while rivals.level() <= limit and self.trials.candidates < end and not self.trials.in_overtime:
+            found += filter(self._is_complete, self._step(rivals, limit))
         return sorted(found, key=_rank)
 
     def _step(self, frontier: Frontier, limit: float) -> list[Repair]:
@@ -101,20 +128,18 @@ class Search:
         right = []
         for change, outcome in zip(changes, outcomes, strict=False):
             frontier.learn(change, outcome)
-            if outcome == "right":
+            if outcome == "right" and not only_discards(change):
                 right.append((*kept.changes, change))
             elif outcome == "different" and not kept.changes:
-                self.tried[frontier.line(change)] += 1
                 self._survey(frontier.line(change), change, case)
         checks = [*(each for each in self.failing if each.id in kept.fixed), *self.passing]
+        # With a slow case, there is no time to follow up each lucky hit.
         if self.trials.work(case) > SLOW_WORK and not cannot_be_guessed(case.expected):
-            checks += [each for each in self.failing if each is not case][
-                :1
-            ]  # too slow to follow up lucky hits
+            checks += [each for each in self.failing if each is not case][:1]
         for other in checks:
             right = self.trials.passing(other, right)
         return [
-            Repair(candidate, fixed | kept.fixed | {case.id}, kept.cost + frontier.cost(candidate[-1]))
+            Repair(candidate, fixed | kept.fixed | {case.id}, kept.cost + self.suspects.doubt(candidate[-1]))
             for candidate, fixed in self._also_fixed(right, kept.fixed | {case.id}).items()
         ]
 

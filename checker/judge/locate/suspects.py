@@ -2,11 +2,12 @@
 
 import ast
 import contextlib
+import re
 from collections import Counter
 from functools import cache
 
 from checker.edits.candidates import GROUPS
-from checker.edits.scope import Scope, scopes
+from checker.edits.scope import Scope, scopes, variable
 from checker.edits.text import CodeFile, Edit, last_line
 from checker.judge.locate.trials import Change
 from checker.submission.model import Submission
@@ -23,7 +24,10 @@ MAX_NODES = 2500
 NOT_IN_ALL_FAILURES = 1.0
 RAN_IN_AN_EASY_PASS = 0.15  # a case whose answer wrong code may hit too
 RAN_IN_A_PASS = 0.5
-TESTED_BY_A_PASS = 1.0
+TESTED_BY_A_PASS = 0.9
+
+# The learner made each variable for a reason.
+LEAVES_UNUSED = 0.7
 
 
 class Suspects:
@@ -65,6 +69,20 @@ class Suspects:
             return cost + (TESTED_BY_A_PASS if self.tested[line] else 0)
         return cost + self.passing.get(line, 0)
 
+    def callers(self, function: str) -> set[Line]:
+        names = (function, f"self.{function}")
+        return {
+            self.statement(file, node.lineno)
+            for scope, file in self.scopes.items()
+            for node, _ in scope.nodes
+            if variable(node) in names
+        }
+
+    def doubt(self, change: Change) -> float:
+        """How unlikely a change that works is to be the one that the learner needs."""
+        bias = self.bias.get(self.statement(change.file, change.edit.line), 0)
+        return change.edit.cost + bias + (LEAVES_UNUSED if _leaves_unused(change) else 0)
+
     def _lines_in(self, scope: Scope) -> set[Line]:
         return {self.statement(self.scopes[scope], node.lineno) for node, _ in scope.nodes}
 
@@ -86,3 +104,24 @@ class Suspects:
             for part in parts:
                 lines = range(part.lineno, last_line(part) + 1)
                 self._statements.update({(name, line): (name, part.lineno) for line in lines})
+
+
+def only_discards(change: Change) -> bool:
+    """Code can be made to pass by no longer using the value that is wrong, but its fault is then elsewhere."""
+    before, after = _names(change)
+    return not after - before and _leaves_unused(change)
+
+
+def _leaves_unused(change: Change) -> bool:
+    before, after = _names(change)
+    scope = change.scope
+    return any(
+        count == scope.reads[name] for name, count in (before - after).items() if name in scope.variables
+    )
+
+
+def _names(change: Change) -> list[Counter[str]]:
+    """Those in the text that a change takes out, and in the text that it puts in."""
+    splices, text = change.edit.splices, change.scope.file.text
+    sides = [text[each.start : each.end] for each in splices], [each.text for each in splices]
+    return [Counter(re.findall(r"(?<![\w.])\w+", " ".join(side))) for side in sides]

@@ -2,6 +2,7 @@
 
 import ast
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -36,6 +37,7 @@ from checker.worker.tracing import MAX_FOLLOWED
 # The budget for a stage. It is counted in candidates, so that the result is repeatable, with a cap on CPU time.
 MAX_CANDIDATES = 6000
 MAX_SECONDS = 1.2
+RIVAL_SECONDS = 0.2  # more, to see if another line would do
 OVERTIME = 2  # times that, to finish testing a candidate that has passed one case
 RESTART_SECONDS = 0.05
 MAX_WAIT = 10  # seconds on the clock for each second of the budget
@@ -48,7 +50,7 @@ PROGRAM_SECONDS = 5
 # What a candidate may run of a case that never ended.
 ENDLESS_LINES = 3000
 
-Outcome = Literal["right", "same", "different", "error"]
+Outcome = Literal["right", "same", "different", "error", "fatal"]
 Reply = TypeVar("Reply", Tried, Looked)
 
 
@@ -79,6 +81,10 @@ class Trials:
     @property
     def exhausted(self) -> bool:
         return self.candidates >= MAX_CANDIDATES or self.seconds >= MAX_SECONDS
+
+    @property
+    def in_overtime(self) -> bool:
+        return self.seconds >= MAX_SECONDS + RIVAL_SECONDS
 
     def trace(self, cases: list[CaseFixture], endless: bool = False) -> list[CaseFixture]:
         """Find what each case runs of the code as it is. Gives those that are quick enough, the quickest first."""
@@ -116,7 +122,9 @@ class Trials:
         for at, (scope, node) in enumerate(nodes):
             if shape := tried.shapes.get(at):
                 scope.shapes[node] = shape
-                for other in scopes if (name := variable(node) or "").startswith("self.") else ():
+                parent = scope.values[node]
+                name = variable(parent.targets[0] if isinstance(parent, ast.Assign) else node) or ""
+                for other in scopes if name.startswith("self.") else ():
                     other.attribute_shapes[name] = shape
 
     def preview(self, case: CaseFixture, sites: list[Site]) -> list[list[Preview]]:
@@ -129,13 +137,14 @@ class Trials:
         """Of the candidates that there was time for."""
         if tried := self._try(case, candidates):
             return [self._outcome(case, bytes(value)) for value in tried.values]
-        if len(candidates) < 2 or self.exhausted:
-            return []
-        # One of them ended the worker or spoiled it, which must not cost the others their turn.
-        half = len(candidates) // 2
-        first = self.outcomes(case, candidates[:half])
-        first += ["error"] * (half - len(first))
-        return first + self.outcomes(case, candidates[half:])
+        # One of them ended the worker or spoiled it, which must not cost the edits of other lines their turn.
+        by_line = defaultdict(list)
+        for candidate in candidates:
+            by_line[candidate[-1].file, candidate[-1].edit.line].append(candidate)
+        found: dict[Candidate, Outcome] = {}
+        for group in by_line.values() if len(by_line) > 1 and not self.exhausted else ():
+            found.update(zip(group, self.outcomes(case, group), strict=False))
+        return [found.get(candidate, "fatal") for candidate in candidates]
 
     def passing(self, case: CaseFixture, candidates: Sequence[Candidate]) -> list[Candidate]:
         outcomes = zip(candidates, self.outcomes(case, candidates), strict=False)
