@@ -39,6 +39,10 @@ def wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
         kinds = ("integer", "number") if isinstance(node.value, int | float) else ()
         cost = 1.7 if isinstance(parent, ast.Call | ast.Slice | ast.Assign) else 2.1
         yield from ((name, cost + extra) for name, extra in scope.in_reach(node.lineno, *kinds))
+        for name, extra in (
+            scope.in_reach(node.lineno, "sequence", "array") if isinstance(parent, ast.Assign) else ()
+        ):
+            yield f"{name}[0]", 1.9 + extra
         yield from ((length, 2.5 + extra) for length, extra in scope.lengths(node.lineno))
     elif not isinstance(node, ast.Compare | ast.BoolOp):
         if getattr(parent, "iter", None) is node:

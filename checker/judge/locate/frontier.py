@@ -14,6 +14,7 @@ from checker.judge.locate.trials import Candidate, Change, Outcome
 # After this many edits of a statement have given no other answer, its less likely edits cost more.
 IDLE_EDITS = 4
 IDLE = 0.8
+NEARLY = -0.3  # after an edit of it has passed this case
 FATAL = 2  # after an edit of it has ended or spoiled the worker
 
 
@@ -64,7 +65,7 @@ class Frontier:
         for change in changes:
             self._waiting[self.line(change)].append(change)
         for line in set(map(self.line, changes)):
-            self._waiting[line].sort(key=lambda change: change.edit.cost, reverse=True)
+            self._waiting[line].sort(key=lambda change: change.cost, reverse=True)
 
     def learn(self, change: Change, outcome: Outcome) -> None:
         self._outcomes[self.line(change), outcome] += 1
@@ -85,15 +86,13 @@ class Frontier:
     def _next_cost(self, line: Line) -> float:
         if not (changes := self._waiting[line]):
             return float("inf")
-        seen, cost = self._outcomes, changes[-1].edit.cost
-        if seen[line, "fatal"]:
-            cost += FATAL
-        idle = seen[line, "same"] + seen[line, "error"] >= IDLE_EDITS and not seen[line, "different"]
-        return (
-            cost
-            + self._line_cost(line)
-            + (IDLE if idle and cost > 1.6 and self.suspects.bias.get(line, 0) >= 0 else 0)
-        )
+        seen, cost = self._outcomes, changes[-1].cost
+        is_idle = seen[line, "same"] + seen[line, "error"] >= IDLE_EDITS and not seen[line, "different"]
+        if seen[line, "right"]:
+            cost += NEARLY
+        elif is_idle and cost > 1.6 and self.suspects.bias.get(line, 0) >= 0:
+            cost += IDLE
+        return cost + self._line_cost(line) + (FATAL if seen[line, "fatal"] else 0)
 
     def _line_cost(self, line: Line) -> float:
         """What the passing cases ran helps to find a repair, but cannot rank two repairs, as both keep them passing."""

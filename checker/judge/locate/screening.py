@@ -13,6 +13,7 @@ from checker.worker.messages import Preview, Site
 RAISES = 2.0
 NOTHING_NEW = 0.8
 OTHER_SHAPE = 0.5
+LOOKS_RIGHT = -1.0
 
 
 class Screen:
@@ -20,37 +21,48 @@ class Screen:
         self.trials = trials
         self.case = case
         self.seen: set[Change] = set()
-        self._digests: dict[ast.expr, set[int]] = defaultdict(set)
+        # The changes that looked alike, by their expression and the digest of its values.
+        self._twins: dict[tuple[ast.expr, int], list[Change]] = defaultdict(list)
+        self._looks: dict[Change, tuple[ast.expr, int]] = {}
+        self._right: set[tuple[ast.expr, int]] = set()
         self._expressions = cache(_expressions)
 
     def repriced(self, changes: list[Change]) -> list[Change]:
-        """The same changes, some at a higher cost."""
+        """The same changes, some with a delay."""
         by_site: dict[ast.expr, list[Change]] = defaultdict(list)
         for change in changes:
             if change not in self.seen and (expression := self._expression(change)):
                 by_site[expression].append(change)
         sites = [_site(expression, group) for expression, group in by_site.items()]
         extra: dict[Change, float] = {}
-        for (expression, group), previews in zip(
-            by_site.items(), self.trials.preview(self.case, sites), strict=False
-        ):
-            for change, preview in zip(group, previews[1:], strict=False):
-                extra[change] = self._extra(expression, previews[0], preview)
-        changes = [
-            change._replace(edit=change.edit._replace(cost=change.edit.cost + extra.get(change, 0)))
-            for change in changes
-        ]
+        previews = self.trials.preview(self.case, sites)
+        for (expression, group), each in zip(by_site.items(), previews, strict=False):
+            for change, preview in zip(group, each[1:], strict=False):
+                extra[change] = self._extra(expression, each[0], preview)
+                self._looks[change] = look = expression, preview.digest
+                self._twins[look] += [] if preview.raises else [change]
+        return self._priced(changes, extra)
+
+    def twins_of_right(self, change: Change) -> list[Change]:
+        """A change that is right for this case may fail another, as a typed-in number does. A twin may pass both."""
+        if not (look := self._looks.get(change._replace(delay=0))) or look in self._right:
+            return []
+        self._right.add(look)
+        twins = [twin for twin in self._twins[look] if twin.edit != change.edit]
+        return self._priced(twins, dict.fromkeys(twins, LOOKS_RIGHT))
+
+    def _priced(self, changes: list[Change], extra: dict[Change, float]) -> list[Change]:
+        changes = [change._replace(delay=extra.get(change, change.delay)) for change in changes]
         self.seen.update(changes)
         return changes
 
     def _extra(self, expression: ast.expr, original: Preview, preview: Preview) -> float:
         if preview.raises:
             return RAISES
-        digests = self._digests[expression]
-        is_new = preview.digest not in digests and (original.raises or preview.digest != original.digest)
-        digests.add(preview.digest)
-        # A condition, or a count, has too few values for a few runs to tell two versions of it apart.
-        if not is_new:
+        if (look := (expression, preview.digest)) in self._right:
+            return LOOKS_RIGHT
+        if self._twins[look] or (preview.digest == original.digest and not original.raises):
+            # A condition, or a count, has too few values for a few runs to tell two versions of it apart.
             return NOTHING_NEW / (8 if preview.shape and preview.shape.kind == "integer" else 1)
         is_alike = original.raises or (
             preview.shape and original.shape and preview.shape.is_like(original.shape)

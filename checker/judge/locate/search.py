@@ -91,9 +91,7 @@ class Search:
         ran = set().union(*(self.ran[case.id] for case in fixed))
         left = [self.ran[case.id] for case in self.failing if case not in fixed]
         # A second fault would be in code that the fixed cases did not run.
-        return all(change.edit.cost <= COMMON_SLIP for change in best.changes) or all(
-            each - ran or not each & lines for each in left
-        )
+        return _are_common(best) or all(each - ran or not each & lines for each in left)
 
     def _open(self, case: CaseFixture, kept: Repair, delay: float) -> None:
         if case.id not in self._screens:
@@ -106,7 +104,9 @@ class Search:
     def _build_on(self, frontier: Frontier, partial: list[Repair]) -> None:
         for repair in sorted(partial, key=_rank):
             is_new = not any(each.kept.fixed >= repair.fixed for each in self.frontiers)
-            if is_new and frontier.successors < MAX_SUCCESSORS and len(repair.changes) < MAX_CHAIN:
+            # The more edits, the likelier that they pass by accident, so a long chain must be of common slips.
+            is_short = len(repair.changes) == 1 or (len(repair.changes) < MAX_CHAIN and _are_common(repair))
+            if is_new and is_short and frontier.successors < MAX_SUCCESSORS:
                 frontier.successors += 1
                 left = next(case for case in self.failing if case.id not in repair.fixed)
                 self._open(left, repair, NEXT_EDIT * len(repair.changes))
@@ -130,6 +130,7 @@ class Search:
             frontier.learn(change, outcome)
             if outcome == "right" and not only_discards(change):
                 right.append((*kept.changes, change))
+                frontier.put_back([] if kept.changes else self._screens[case.id].twins_of_right(change))
             elif outcome == "different" and not kept.changes:
                 self._survey(frontier.line(change), change, case)
         checks = [*(each for each in self.failing if each.id in kept.fixed), *self.passing]
@@ -181,3 +182,7 @@ class Search:
 
 def _rank(repair: Repair) -> tuple[int, float]:
     return -len(repair.fixed), repair.cost
+
+
+def _are_common(repair: Repair) -> bool:
+    return all(change.edit.cost <= COMMON_SLIP for change in repair.changes)

@@ -60,6 +60,11 @@ class Change(NamedTuple):
     file: str
     scope: Scope
     edit: Edit
+    delay: float = 0  # added to its cost, in the order of trials
+
+    @property
+    def cost(self) -> float:
+        return self.edit.cost + self.delay
 
 
 # One change, or a few that are made together.
