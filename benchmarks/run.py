@@ -90,9 +90,9 @@ class Bench:
 
     def cold(self) -> None:
         self.against_plain("check stage 1", self.median([CHECK, "stage", "1"], self.workspace))
-        self.against_plain(
-            "check stage 1, wrong", self.median([CHECK, "stage", "1"], lambda: self.folder(WRONG), 1)
-        )
+        for name, options in (("wrong", ["--no-locate"]), ("wrong, with its line", [])):
+            taken = self.median([CHECK, "stage", "1", *options], lambda: self.folder(WRONG), 1)
+            self.against_plain(f"check stage 1, {name}", taken)
 
     def watch(self) -> None:
         folder = self.workspace()
@@ -100,13 +100,13 @@ class Bench:
         screen.expect("10 of 10 points")
         times: dict[str, list[float]] = {"right": [], "wrong": []}
         for name, code, points in 20 * [
-            ("wrong", WRONG, " 1 of 10 points"),
+            ("wrong", WRONG, r"(?<!1)0 of 10 points"),
             ("right", PLAIN, "10 of 10 points"),
         ]:
             time.sleep(0.4)
             started = time.perf_counter()
             (folder / "logistic.py").write_text(self.distinct(code))
-            screen.expect(points.strip())
+            screen.expect(points)
             times[name].append(time.perf_counter() - started)
         screen.close()
         for name, taken in times.items():
@@ -123,8 +123,12 @@ class Bench:
             self.against_plain(f"check {line}", self.median([CHECK, *line.split()]))
 
     def grade(self) -> None:
-        for name, codes, passing in (("right", [PLAIN], 300), ("half wrong", [PLAIN, WRONG], 150)):
-            taken, _ = self.graded(codes, 300, "1", passing)
+        for name, codes, locate in (
+            ("right", [PLAIN], True),
+            ("half wrong", [PLAIN, WRONG], False),
+            ("and lines", [PLAIN, WRONG], True),
+        ):
+            taken, _ = self.graded(codes, 300, "1", 300 // len(codes), locate)
             report(
                 f"grade, stage 1, 300, {name}",
                 f"{300 / taken:.1f} a second",
@@ -185,13 +189,16 @@ class Bench:
                 f"{taken / self.plain:.2f} of plain; {self.rate(command):.2f} a second",
             )
 
-    def graded(self, codes: list[str], count: int, stages: str, passing: int) -> tuple[float, int]:
+    def graded(
+        self, codes: list[str], count: int, stages: str, passing: int, locate: bool = False
+    ) -> tuple[float, int]:
         """The time taken, and the most memory that the grader and its judges held together."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         (folder / "class").mkdir()
         for number in range(count):
             (folder / "class" / f"learner{number}.py").write_text(self.distinct(codes[number % len(codes)]))
         command = [CHECK, "grade", "class", "--out", "out", "--stages", stages, "--jobs", str(JOBS)]
+        command += [] if locate else ["--no-locate"]
         started, memory = time.perf_counter(), 0
         grader = psutil.Popen(
             command, cwd=folder, env=ENV, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
