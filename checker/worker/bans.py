@@ -71,8 +71,12 @@ class Bans:
         try:
             yield
         finally:
-            if use := next(iter(self.uses.values()), None):
-                raise Failed("forbidden", use.text, use.found, use.frames)
+            self.fail_if_used()
+
+    def fail_if_used(self) -> None:
+        """A case asks this before each step too, so that its last step is the one that broke the ban."""
+        if use := next(iter(self.uses.values()), None):
+            raise Failed("forbidden", use.text, use.found, use.frames)
 
     def used(self, value: Any, bound_to: str = "") -> Any:
         """`bound_to` is the learner's name for it, where a case makes the call and no line of theirs is running."""

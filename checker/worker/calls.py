@@ -126,6 +126,7 @@ class _Watched:
     owner: Any = None  # the proxy that this is an attribute of
 
     def get(self, proxy: Any, name: str) -> Any:
+        self.calls.names.bans.fail_if_used()
         step = Step(f"{self.name}.{name}", f"{self.text}.{name}", self.number)
         try:
             value = getattr(self.real, name)
@@ -143,11 +144,13 @@ class _Watched:
         return self._call(step, lambda: value, proxy, (), {})
 
     def set(self, name: str, value: Any) -> None:
+        self.calls.names.bans.fail_if_used()
         text = f"{self.text}.{name} = {self.calls.describe((value,), {})}"
         self.calls.record(Step(f"{self.name}.{name}", text, self.number))
         setattr(self.real, name, copy_data(value))
 
     def operate(self, proxy: Any, name: str, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        self.calls.names.bans.fail_if_used()
         kind = type(self.real)
         if name == "__call__" and isinstance(self.real, type):
             return self._make(args, options)

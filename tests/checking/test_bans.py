@@ -131,6 +131,51 @@ def test_a_ban_is_found_in_a_module_of_the_learners(failures):
     assert (case.mistake, case.file, case.line) == ("forbidden", "tools.py", 2)
 
 
+BOX = """class Box:
+    def __init__(self): self.items = [2, 1]
+    def fill(self): FILL
+    def __len__(self): LENGTH; return 2
+    @property
+    def first(self): FIRST; return 1
+    @first.setter
+    def first(self, value): SET
+    def each(self): EACH; yield 1
+    def last(self): print("later"); return 2
+"""
+BOX_CASE = """@case
+def box(code):
+    box = code.Box()
+    box.fill()
+    box.first = 0
+    return [len(box), box.first, list(box.each()), box.last()]
+"""
+STEPS = {
+    "FILL": "model.fill()",
+    "SET": "model.first = 0",
+    "LENGTH": "len(model)",
+    "FIRST": "model.first",
+    "EACH": "model.each()",
+}
+
+
+def test_a_failure_ends_with_the_step_that_broke_the_ban(with_bans, tmp_path):
+    root = with_bans('order = ["sorted"]')
+    harmless = "".join(f"{name} = " for name in STEPS) + "None\n"
+    write(root, {"solution/order.py": harmless + BOX, "stages/01-order/cases.py": CASES + BOX_CASE})
+    course = load_course(root)
+    with AuthorRunner(course) as runner:
+        build(runner, course.stage(1))
+        for place, step in STEPS.items():
+            write(tmp_path, {"own/order.py": harmless + BOX.replace(place, "sorted(self.items)")})
+            submission = read_submission(tmp_path / "own/order.py", course)
+            with Session(runner.launcher, submission, [Fixtures(course.stage(1))]) as session:
+                *_, (_, result) = check_stages(session)
+            [case] = result.cases
+            assert case.mistake == "forbidden"
+            assert case.message.partition("\n\n")[0].splitlines()[-1] == step
+            assert "later" not in case.message
+
+
 ALLOWED = {
     "an own function": doing("sorted(xs)", "def sorted(xs): return xs"),
     "an own method": doing(
