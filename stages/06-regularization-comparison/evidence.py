@@ -12,6 +12,21 @@ from stages.experiments import library_model
 plt.switch_backend("agg")
 
 
+class L1WithPenalisedBias:
+    """The published L1 model used liblinear, which scikit-learn 1.10 deprecates. That solver penalises the bias
+    too, so saga has the same minimum if the bias is the weight of a column of 1s."""
+
+    def fit(self, X: Any, y: Any) -> None:
+        self.model = library_model(
+            1, solver="saga", fit_intercept=False, tol=1e-5, max_iter=10**5, random_state=0
+        )
+        self.model.fit(np.insert(X, 0, 1.0, axis=1), y)
+        self.intercept_, self.coef_ = self.model.coef_[:, 0], self.model.coef_[:, 1:]
+
+    def predict(self, X: Any) -> Any:
+        return self.model.predict(np.insert(X, 0, 1.0, axis=1))
+
+
 def compared(*models: Any) -> Any:
     named = dict(zip(["MLE", "L2", "L1"], models, strict=True))
     return compare_regularization(named, *load_breast_cancer(return_X_y=True, as_frame=True))
@@ -22,7 +37,7 @@ def library() -> Any:
     return compared(
         library_model(C=np.inf, max_iter=5000),
         library_model(max_iter=5000),
-        library_model(1, solver="liblinear", max_iter=5000, random_state=0),
+        L1WithPenalisedBias(),
     )
 
 
@@ -49,7 +64,7 @@ def published_accuracies() -> Any:
 
 @evidence(within=1.5)
 def published_zeros() -> Any:
-    """the published experiment's zeros with L1; liblinear's seed can change them by one"""
+    """the published experiment's zeros with L1; its solver stops early, with one more than at the minimum"""
     return library()["zeros"]["L1"], 16
 
 
@@ -61,7 +76,7 @@ def published_l2_weight() -> Any:
 
 @evidence(within=5e-2)
 def published_l1_weight() -> Any:
-    """the published experiment's L1 weight of mean concave points; liblinear is random in the third digit"""
+    """the published experiment's L1 weight of mean concave points; its solver is random in the third digit"""
     return published_weight("L1"), -2.41
 
 
