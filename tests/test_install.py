@@ -43,6 +43,13 @@ def test_the_wheel_carries_the_course(tmp_path):
     assert starter.returncode == 1
     assert "is not written yet" in starter.stdout
 
+    tests = subprocess.run(
+        [scripts / "python", "-m", "pytest", "--collect-only", "-q"],
+        cwd=tmp_path / "work",
+        capture_output=True,
+    )
+    assert b"logistic.py::stage_01_sigmoid" in tests.stdout
+
     (tmp_path / "work" / "logistic.py").write_bytes((ROOT / "tests/samples/right/plain.py").read_bytes())
     assert check("stage", "1").returncode == 0
     assert (packages / "stagecheck_course" / "solution" / "logistic.py").exists()

@@ -20,6 +20,17 @@ from checker.submission.model import Submission
 STILL_RUNNING = "your program is still running"
 
 
+def how_to_debug(result: Result, debug_with: list[str] | None) -> list[str]:
+    """A line for under the result, if a case failed in code that there is to step through."""
+    stage = next(iter(result.failed_stages), None)
+    if not stage or result.obstacle or debug_with is None:
+        return []
+    if not any(case.failed and not case.hidden and not case.unwritten for case in stage.cases):
+        return []
+    command = shlex.join(["check", "debug", str(stage.number), *debug_with, "--pdb"])
+    return [f"step through the failing case: {harmless(command)}"]
+
+
 class Display:
     """Shows no result, for a command that writes it in another format."""
 
@@ -73,18 +84,7 @@ class Live(Display):
             self.say("")
 
     def conclude(self, result: Result) -> None:
-        self.say("\n".join([self.text.summary(result, self.last), *self.how_to_debug(result)]))
-
-    def how_to_debug(self, result: Result) -> list[str]:
-        stages = [
-            stage.number
-            for stage in result.failed_stages[:1]
-            if any(case.failed and not case.hidden and not case.unwritten for case in stage.cases)
-        ]
-        if not stages or result.obstacle or self.debug_with is None:
-            return []
-        command = shlex.join(["check", "debug", str(stages[0]), *self.debug_with, "--pdb"])
-        return [f"step through the failing case: {harmless(command)}"]
+        self.say("\n".join([self.text.summary(result, self.last), *how_to_debug(result, self.debug_with)]))
 
     def located(self, stage: StageResult, locations: list[Location]) -> None:
         lines = [line for location in locations for line in ("", *self.text.wrapped(location.text))]

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from checker.cli.console import console_text, is_dumb
-from checker.cli.display import STILL_RUNNING, Live
+from checker.cli.display import STILL_RUNNING, Live, how_to_debug
 from checker.cli.round import Round
 from checker.cli.screens import Screens
 from checker.course.fixtures import fixtures_of
@@ -225,7 +225,7 @@ class _Shown(Live):
         self.watch.screen.status("checking the other stages" if report.verdict.final else STILL_RUNNING)
 
     def conclude(self, result: Result) -> None:
-        self.note("\n".join([self.text.verdict(result), *self.how_to_debug(result)]))
+        self.note("\n".join([self.text.verdict(result), *how_to_debug(result, self.debug_with)]))
 
     def note(self, text: str) -> None:
         self.say(f"{text}\n")
