@@ -64,6 +64,7 @@ class Program(_Declared):
     compare: Literal["result", "lines"] = "result"
     within: float | None = None
     seconds: float | None = None
+    each_key: bool = False  # its result is a dict, and each key gets its own credit and feedback
 
     @property
     def tables(self) -> list[str]:

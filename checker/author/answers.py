@@ -271,7 +271,11 @@ def _printout(session: Session, fixtures: Fixtures) -> Answer:
         return (
             Answer(value) if value is not None else Answer(failure=Failure("wrong", "It prints no result."))
         )
-    return _last_line(run.output.read_text(encoding="utf-8", errors="replace"))
+    answer = _last_line(run.output.read_text(encoding="utf-8", errors="replace"))
+    by_key = fixtures.program.program and fixtures.program.program.each_key
+    if by_key and not answer.failure and not isinstance(answer.value, dict):
+        return Answer(failure=Failure("wrong", "each_key=True needs a dict, and it prints none."))
+    return answer
 
 
 def _last_line(output: str) -> Answer:

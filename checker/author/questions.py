@@ -86,10 +86,18 @@ def _case(name: str, case: Case | Program) -> CaseFixture:
     else:
         setup = f"{case.setup.__module__}.{case.setup.__qualname__}" if case.setup else ""
         program = ProgramFixture(
-            case.script, setup, case.least_digits, dict(case.least_digits_of), case.stdin, case.compare
+            case.script,
+            setup,
+            case.least_digits,
+            dict(case.least_digits_of),
+            case.stdin,
+            case.compare,
+            case.each_key,
         )
         fixture.within, fixture.seconds = case.within, case.seconds
         if case.stdin is not None or case.compare != "result":
+            if case.each_key:
+                raise Fault(f'{case.where}: each_key=True does not go with stdin or with compare="lines".')
             fixture.run = program
         elif case.seconds is None:
             fixture.program = program

@@ -33,6 +33,7 @@ class ProgramFixture(Struct, omit_defaults=True):
     least_digits_of: dict[str, int] = field(default_factory=dict)
     stdin: str | None = None
     compare: Literal["result", "lines"] = "result"
+    each_key: bool = False
 
 
 class Goal(Struct, omit_defaults=True):
@@ -67,8 +68,24 @@ class CaseFixture(Struct, omit_defaults=True):
         return self.variants.get(variant, self.expected)
 
     @property
+    def by_key(self) -> "dict[str, CaseFixture]":
+        """For a program that is judged key by key, a case for each key."""
+        keys = self.expected if self.program and self.program.each_key and self.expected else ()
+        return {
+            key: msgspec.structs.replace(
+                self,
+                id=f"{self.id}.{key}",
+                name=f"the program prints {key}",
+                expected={key: self.expected[key]},
+                variants={name: {key: answer[key]} for name, answer in self.variants.items()},
+            )
+            for key in keys
+        }
+
+    @property
     def as_shown(self) -> "list[CaseFixture]":
-        return [self]
+        """The cases that stand for this one in a result."""
+        return list(self.by_key.values()) or [self]
 
 
 class FormFixture(Struct):

@@ -56,7 +56,12 @@ class Symptom(Struct, array_like=True):
 
 def symptoms_of(report: Report, submission: Submission) -> Iterator[Symptom]:
     """Hidden cases count only where the visible ones pass, and the program only where the functions work."""
-    verdicts = {case.attempt.case.name: case for case in reversed(report.verdict.cases) if not case.earned}
+    verdicts = {
+        shown.name: case
+        for case in reversed(report.verdict.cases)
+        if not case.earned
+        for shown in case.attempt.case.as_shown
+    }
     failed = [case for case in report.result.cases if case.failed]
     if submission.failure:
         if submission.failure.kind == "syntax":

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from checker.model.failure import FailureKind
 
@@ -30,6 +31,7 @@ class CaseResult(Struct):
     hidden: bool = False
     basis: Basis | None = None
     unwritten: bool = False  # a function that it needs is missing, or is still a stub
+    part_of: str | None = None  # the program case, if this is one key of the dict that it prints
 
     @property
     def failed(self) -> bool:
@@ -57,6 +59,22 @@ class StageResult(Struct):
     max_score: int
     cases: list[CaseResult]
     checked: bool = True  # False in a learners' copy, for a stage with only hidden cases. It is then worth 0
+
+    def joined(self) -> "StageResult":
+        """With a program's keys as one case: the first that shows a mistake, else the first that fails."""
+        keys = [case for case in self.cases if case.part_of]
+        whole = sorted(keys, key=lambda case: (not case.failed, not case.mistake))[:1]
+        others = [case for case in self.cases if not case.part_of]
+        return replace(
+            self, cases=others + [replace(case, name=case.part_of, part_of=None) for case in whole]
+        )
+
+    def for_keys(self, location: Location) -> Location:
+        """Turn what was found about `joined` into what holds for each failed key."""
+        keys = [case for case in self.cases if case.failed and case.part_of in location.cases]
+        if location.basis == "mistake":
+            keys = [case for case in keys if case.mistake == self.joined().cases[-1].mistake]
+        return replace(location, cases=location.cases + [case.name for case in keys])
 
     def add_location(self, location: Location, script: str) -> None:
         for case in self.cases:

@@ -43,4 +43,5 @@ printout = Program(
     altered_data,
     digits=10,
     least_digits_of={"mse_accuracy": 2, "logloss_accuracy": 2, "sklearn_accuracy": 2},
+    each_key=True,
 )

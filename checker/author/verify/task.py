@@ -39,7 +39,7 @@ def verify_hints(stage: Stage, section: Section) -> None:
 
 def verify_hint_topics(answers: StageAnswers, section: Section) -> None:
     stage = answers.stage
-    names = [case.name for part in answers.fixtures for case in part.expected.cases]
+    names = [each.name for part in answers.fixtures for case in part.expected.cases for each in case.as_shown]
     for phrase in dict.fromkeys(phrase for phrases in stage.hint_topics for phrase in phrases):
         if not any(phrase in name for name in names):
             section.faults.append(

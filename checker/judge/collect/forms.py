@@ -49,8 +49,10 @@ class Form:
     def fixture(self) -> FormFixture:
         own = self.own or FormFixture([], "")
         names = [argument.conversion(target) for argument, target in self.conversions]
-        advice = " ".join([*map(_advice, self.conversions), own.advice])
-        return FormFixture([*names, *own.names], advice.strip())
+        advice = list(map(_advice, self.conversions))
+        if any(target == "pandas" for _, target in self.conversions):
+            advice.append("Then index by position, with no .iloc, .values or column names.")
+        return FormFixture([*names, *own.names], " ".join([*advice, own.advice]).strip())
 
 
 # By method.
@@ -162,11 +164,12 @@ def _with(form: Form, conversions: tuple[Conversion, ...]) -> Form:
 
 def _advice(conversion: Conversion) -> str:
     if conversion == TABLE_RETURNED:
-        return "It gives a DataFrame, where the task has a plain matrix. np.asarray turns one into the other."
+        return "It gives a DataFrame, where the task has a plain matrix. Return np.asarray of it."
     argument, target = conversion
     name, given = argument.name[:40], _noun(argument, argument.container)
     says = f"It needs {name or 'an argument'} as {_noun(argument, target)}, and the task gives it {given}."
-    return says if target == "list" else f"{says} np.asarray({name}) takes both."
+    name = name or "x"
+    return f"{says} Begin with {name} = np.asarray({name}){'.tolist()' if target == 'list' else ''}."
 
 
 def _noun(argument: Argument, container: Container) -> str:

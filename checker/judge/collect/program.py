@@ -3,6 +3,7 @@
 from collections import defaultdict
 from concurrent.futures import Future
 from functools import cache
+from typing import Any
 
 from checker.course.fixtures import Fixtures
 from checker.judge.score import printed
@@ -92,9 +93,11 @@ def _likeliest(session: Session) -> Fixtures | None:
 
 def _result_in(run: ProgramRun, fixtures: Fixtures) -> str | None:
     """The right result, if it was printed and could not be guessed; else the last value of its shape."""
-    like = fixtures.program and fixtures.program.expected
+    like: Any = fixtures.program and fixtures.program.expected
     results = printed.results(run.output, like)
     last = next(results, None)
+    if last is None and fixtures.program and fixtures.program.by_key:
+        return printed.fullest_dict(run.output, like)
     if cannot_be_guessed(like) and not is_right_result(last, fixtures):
         return next((result for result in results if is_right_result(result, fixtures)), last)
     return last

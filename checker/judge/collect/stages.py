@@ -10,7 +10,7 @@ from checker.course.fixtures import Fixtures
 from checker.judge.collect.calls import ask_all, ask_in_best_forms
 from checker.judge.collect.program import Programs
 from checker.judge.score.record import Printout, Record
-from checker.judge.score.verdict import is_right_result
+from checker.judge.score.verdict import is_partly_right, is_right_result
 from checker.model.failure import Failure
 from checker.run.session import Session
 from checker.worker.messages import Answer
@@ -73,7 +73,7 @@ def _with_printout(
 
     def again(stage: Fixtures, result: str | None) -> Printout | None:
         draw = stage.hidden_draw
-        return run(draw) if draw and draw.program and is_right_result(result, stage) else None
+        return run(draw) if draw and draw.program and is_partly_right(result, stage) else None
 
     for other in fixtures.later if printout.later else []:
         second = again(other, printout.later.get(other.stage.number))

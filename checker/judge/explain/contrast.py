@@ -16,6 +16,7 @@ from checker.judge.score.compare import (
     leaves,
     unwrapped,
 )
+from checker.judge.score.printed import LONGEST_VALUE, TOO_LONG
 from checker.model.containers import Typed, is_tag, untagged
 from checker.worker.messages import Step
 
@@ -177,6 +178,10 @@ def _remark(case: CaseFixture, found: Difference, in_list: bool) -> list[str]:
         ]
     if found.got == CUT_SHORT:
         return ["numpy and pandas leave out the middle of a long list. Print it whole, with .tolist()."]
+    if found.got == TOO_LONG:
+        return [
+            f"That is more than {LONGEST_VALUE // 2000} KB of text, where {_kind(found.expected)} is wanted."
+        ]
     if found.got is None:
         return ["None is what a function gives when it ends without a return."] if not case.program else []
     if found.got in ("nan", "inf", "-inf"):

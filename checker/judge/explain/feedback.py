@@ -2,13 +2,17 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from checker.course.fixtures import Fixtures, MistakeFixture, ProgramFixture
 from checker.judge.explain import contrast, goals, output
 from checker.judge.explain.code import LearnerCode
 from checker.judge.explain.failures import Finding, describe_failure, nothing_printed, traceback_lines
+from checker.judge.explain.keys import mistakes_by_key
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import unwrapped
 from checker.judge.score.diagnose import diagnose
+from checker.judge.score.printed import NOT_PRINTED
 from checker.judge.score.record import Printout
 from checker.judge.score.verdict import CaseVerdict, Verdict
 from checker.model.failure import RUNAWAY, Failure, Frame
@@ -34,7 +38,7 @@ def explain(verdict: Verdict, submission: Submission) -> list[CaseResult]:
     if verdict.calls_passed:
         results += _advice(verdict)
     if verdict.program:
-        results.append(feedback.program(verdict.program))
+        results += feedback.program(verdict.program)
     if verdict.hidden and fixtures.hidden_part:
         named = feedback.mistakes(verdict.hidden, fixtures.hidden_part)
         results += [_hidden(case, named.get(case.attempt.case.id)) for case in verdict.hidden]
@@ -121,7 +125,45 @@ class _Feedback:
             return CaseResult(case.name, "advice", case.advice)
         return self._failed(verdict, self._finding(verdict, mistake))
 
-    def program(self, verdict: CaseVerdict) -> CaseResult:
+    def program(self, whole: CaseVerdict) -> list[CaseResult]:
+        """One result, or one for each key. With no dict to judge, the keys all end in the same way."""
+        case = whole.attempt.case
+        if not case.by_key:
+            return [self._whole_program(whole)]
+        if self.verdict.keys:
+            results = self._keys(whole)
+        else:
+            result, (first, *others) = self._whole_program(whole), case.as_shown
+            alike = (
+                replace(result, same_as=result.same_as or first.name)
+                if result.failed
+                else replace(result, message="")
+            )
+            results = [replace(result, name=first.name), *(replace(alike, name=each.name) for each in others)]
+        return [replace(result, part_of=case.name) for result in results]
+
+    def _keys(self, whole: CaseVerdict) -> list[CaseResult]:
+        fixtures, case = self.verdict.fixtures, whole.attempt.case
+        named = mistakes_by_key(whole, lambda rest: self.mistakes([rest], fixtures).get(case.id))
+        missing = [key for key, value in whole.attempt.answer.value.items() if value == NOT_PRINTED]
+        lacks = Finding(
+            "keys missing", [f"The dict that your program printed lacks {', '.join(map(repr, missing))}."]
+        )
+        results, note = [], self._earlier_work()
+        for key, verdict in self.verdict.keys.items():
+            if verdict.redrawn:
+                result = self._wrong_again(whole) if whole.redrawn else _hidden(verdict, None)
+                result.name = verdict.attempt.case.name
+            elif key in missing:
+                result = self._failed(verdict, lacks)
+            else:
+                result = self.result(verdict, named.get(key))
+                if result.failed and key not in named:
+                    result.message, note = result.message + note, ""
+            results.append(result)
+        return results
+
+    def _whole_program(self, verdict: CaseVerdict) -> CaseResult:
         fixtures, printout, attempt = self.verdict.fixtures, self.verdict.record.printout, verdict.attempt
         assert printout
         if verdict.status == "skipped":
@@ -134,12 +176,18 @@ class _Feedback:
         mistake = self.mistakes([verdict], fixtures).get(attempt.case.id)
         result = self.result(verdict, mistake)
         if result.failed and not (attempt.failure or mistake or verdict.redrawn):
-            if not self.verdict.calls_passed:
-                result.message += "\n\nThe program relies on the methods above, so fix those first."
-            elif not fixtures.calls and fixtures.stage.number > 1:
-                earlier = f"check all --stages 1-{fixtures.stage.number - 1}"
-                result.message += f"\n\nTo rule out a mistake in an earlier stage, run: {earlier}"
+            result.message += self._earlier_work()
         return result
+
+    def _earlier_work(self) -> str:
+        """What to add to a wrong result that no mistake explains."""
+        fixtures = self.verdict.fixtures
+        if not self.verdict.calls_passed:
+            return "\n\nThe program relies on the methods above, so fix those first."
+        if not fixtures.calls and fixtures.stage.number > 1:
+            earlier = f"check all --stages 1-{fixtures.stage.number - 1}"
+            return f"\n\nTo rule out a mistake in an earlier stage, run: {earlier}"
+        return ""
 
     def failure(self, failure: Failure) -> Finding:
         return describe_failure(
@@ -234,8 +282,11 @@ class _Feedback:
         if explained - {""}:
             # Of a dict with several wrong entries, show one that the named mistake accounts for.
             got = expected | {key: unwrapped(expected, got)[key] for key in explained}
-        lines = ["Your program printed the wrong result."] if case.program else []
-        lines += contrast.contrast(case, expected, got, steps)
+        lines = contrast.contrast(case, expected, got, steps)
+        if case.program and case.program.each_key:
+            lines = [line for line in lines if line != f"for {keys[0]}:"]  # the case's name says so
+        elif case.program:
+            lines.insert(0, "Your program printed the wrong result.")
         if len(keys) > 1:
             lines.append(f"The wrong entries are: {', '.join(keys)}.")
         return Finding(case.id, lines)

@@ -42,7 +42,7 @@ def locate(
     if not is_worth_a_search(result) or submission.failure:
         return []
     with contextlib.suppress(Fault), Session(launcher, submission, [fixtures], cancel) as session:
-        return _Locator(session, fixtures, result, forms).locations()
+        return list(map(result.for_keys, _Locator(session, fixtures, result.joined(), forms).locations()))
     return []
 
 
@@ -154,7 +154,7 @@ class _Locator:
         submission = replace(self.submission, files=files)
         with Session(self.session.launcher, submission, [fixtures], self.session.cancel) as session:
             *_, (_, result) = check(session)
-        return {case.name for case in result.cases if case.status == "passed"}
+        return {case.name for case in result.joined().cases if case.status == "passed"}
 
     def _described(self, change: Change) -> str:
         edit, place = change.edit, self._place(Frame(change.file, change.edit.line))

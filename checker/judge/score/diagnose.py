@@ -48,6 +48,11 @@ def diagnose(attempts: Sequence[Attempt], fixtures: Fixtures, variant: str) -> d
     return named
 
 
+def parts_explained(attempt: Attempt, mistake: MistakeFixture, variant: str) -> list[str]:
+    wrong = mistake.under(variant).get(attempt.case.id)
+    return _matches(attempt, wrong, variant) if wrong else []
+
+
 def _assign(fits: list[_Fit], named: dict[str, MistakeFixture]) -> None:
     """Assign each failed case to the mistake that explains the most. Of two that do equally well, name neither."""
     taken = set(named)

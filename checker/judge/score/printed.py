@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,14 @@ from checker.judge.score.compare import CUT_SHORT, Printed, leaves
 
 BLOCK = 2**22
 LONGEST_VALUE = 2**18  # blocks overlap by this much
+MOST_DICTS = 20
+
+# These stand for the value of a key.
+TOO_LONG = "<far too long>"
+NOT_PRINTED = "<not printed>"
+
+CUT = b"<cut>"
+LONG_RUN = re.compile(rb"""(?<![^{}'"])([^{}'"]{100})[^{}'"]{%d,}+""" % (LONGEST_VALUE // 2))
 
 NUMBER = rb"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|nan|NaN|inf)"
 NAME = rb"[A-Za-z_][\w.]{0,20}+"
@@ -35,8 +44,20 @@ BRACKET = re.compile(rb"[\[\]()]")
 
 def results(output: Path, like: Any) -> Iterator[str]:
     """The text of each printed value that has the shape of `like`, from the last to the first."""
-    for block in _blocks_from_end(output):
+    for block in _blocks_for(output, like):
         yield from results_in(block, like)
+
+
+def fullest_dict(output: Path, like: dict[str, Any]) -> str | None:
+    """The last of the printed dicts that have the most keys of `like`, if any has one."""
+    keys = [re.compile(_key(key.encode())) for key in like]
+    pattern = _dict_with((b"(?:%s)" % b"|".join(key.pattern for key in keys),))
+    blocks = (block for block in _blocks_for(output, like) if _mentions(block, like))
+    found = (text for block in blocks for text in reversed(pattern.findall(block)))
+    best = max(
+        islice(found, MOST_DICTS), key=lambda text: sum(bool(key.search(text)) for key in keys), default=None
+    )
+    return best and best.decode(errors="replace")
 
 
 def results_in(block: bytes, like: Any) -> Iterator[str]:
@@ -54,7 +75,7 @@ def parse(result: str, like: Any) -> Any:
     if not isinstance(like, dict):
         return _value_at(text, 0, like)
     starts = {key: [match.end() for match in re.finditer(_key(key.encode()), text)] for key in like}
-    return {key: _value_at(text, starts[key][-1], like[key]) for key in like}
+    return {key: _value_at(text, starts[key][-1], like[key]) if starts[key] else NOT_PRINTED for key in like}
 
 
 def ending(output: Path) -> str:
@@ -71,14 +92,33 @@ def nearest_miss(ending: str, like: Any) -> Any:
     return dict.fromkeys(key.decode(errors="replace") for key in keys[:20])
 
 
-def _blocks_from_end(output: Path) -> Iterator[bytes]:
+def _blocks_for(output: Path, like: Any) -> Iterator[bytes]:
+    """A dict may be longer than a block, so the end of the output comes once more, with its long values cut."""
+    mentioned = False
+    for block in _blocks_from_end(output):
+        mentioned = mentioned or (isinstance(like, dict) and _mentions(block, like))
+        yield block
+    if mentioned and output.stat().st_size > BLOCK:
+        abridged = b""
+        for block in _blocks_from_end(output, overlap=0):
+            abridged = LONG_RUN.sub(rb"\1" + CUT, block) + abridged
+            if len(abridged) > BLOCK:
+                break
+        yield abridged
+
+
+def _mentions(block: bytes, like: dict[str, Any]) -> bool:
+    return any(key.encode() in block for key in like)
+
+
+def _blocks_from_end(output: Path, overlap: int = LONGEST_VALUE) -> Iterator[bytes]:
     with output.open("rb") as file:
         end = file.seek(0, 2)
         while end > 0:
             start = max(end - BLOCK, 0)
             file.seek(start)
             yield file.read(end - start)
-            end = start + LONGEST_VALUE if start else 0
+            end = start + overlap if start else 0
 
 
 def _lists(block: bytes, shape: tuple[int, ...]) -> list[bytes]:
@@ -109,12 +149,14 @@ def _value_at(text: bytes, start: int, like: Any) -> Any:
         return _shaped([_number(row) for row in re.findall(SERIES_ROW, series[0].lstrip())], like)
     opening = WRAPPER.match(text, start).end()  # type: ignore[union-attr]
     if text[opening : opening + 1] in (b"[", b"("):
-        depth = 0
-        for bracket in BRACKET.finditer(text, opening):
+        depth, cut = 0, text.find(CUT, opening)
+        for bracket in BRACKET.finditer(text, opening, len(text) if cut < 0 else cut):
             depth += 1 if bracket[0] in b"[(" else -1
             if depth == 0:
                 inside = text[opening : bracket.end()]
                 return CUT_SHORT if b"..." in inside else _shaped(_numbers(inside), like)
+        if cut >= 0:
+            return TOO_LONG
     if CUT_SERIES.match(text, start):
         return CUT_SHORT
     word = re.split(rb"[,}]", text[start : start + 80])[0].strip().strip(b"'\"")
@@ -151,12 +193,15 @@ def _list_pattern(shape: tuple[int, ...]) -> re.Pattern[bytes]:
     return re.compile(pattern)
 
 
-@cache
 def _dict_pattern(keys: tuple[bytes, ...]) -> re.Pattern[bytes]:
+    return _dict_with(tuple(map(_key, keys)))
+
+
+@cache
+def _dict_with(keys: tuple[bytes, ...]) -> re.Pattern[bytes]:
+    """Each of `keys` is a pattern."""
     inner = rb"\{[^{}]*+\}"
-    has = b"".join(
-        rb"""(?=(?:[^{}'"]++|%s|(?!%s)['"])*+%s)""" % (inner, _key(key), _key(key)) for key in keys
-    )
+    has = b"".join(rb"""(?=(?:[^{}'"]++|%s|(?!%s)['"])*+%s)""" % (inner, key, key) for key in keys)
     return re.compile(rb"\{%s(?:[^{}]++|%s)*+\}" % (has, inner))
 
 

@@ -6,6 +6,7 @@ from checker.course.fixtures import Fixtures
 from checker.judge.score import printed
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.choice import best_variants
+from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Printout, Record
 from checker.model.failure import OUT_OF_TIME
 from checker.model.result import Status
@@ -28,6 +29,7 @@ class Verdict:
     calls: list[CaseVerdict]
     program: CaseVerdict | None
     hidden: list[CaseVerdict]
+    keys: dict[str, CaseVerdict]  # of the program's dict, if it printed one and each key is judged
 
     @property
     def cases(self) -> list[CaseVerdict]:
@@ -54,9 +56,19 @@ class Verdict:
             working = {name for attempt in earned if not attempt.case.guard for name in attempt.called}
             earned = [each for each in earned if not each.case.guard or (working and each.called <= working)]
         total = sum(case.attempt.case.weight for case in self.cases)
-        return int(
-            self.fixtures.stage.points * sum(attempt.case.weight for attempt in earned) // (total or 1)
-        )
+        shares = len(self.keys) or 1
+        weight = shares * sum(attempt.case.weight for attempt in earned) + self._shares_of_keys
+        return int(self.fixtures.stage.points * weight // (shares * total or 1))
+
+    @property
+    def _shares_of_keys(self) -> int:
+        """What a partly right dict earns. A key that a guess could hit counts only beside more that are right."""
+        if not self.program or self.program.earned:
+            return 0
+        case = self.program.attempt.case
+        right = [each.attempt.case.expected for each in self.keys.values() if each.earned]
+        guessed = cannot_be_guessed(case.expected) and not cannot_be_guessed(right)
+        return 0 if guessed else case.weight * len(right)
 
 
 def score(record: Record, fixtures: Fixtures) -> Verdict:
@@ -71,23 +83,42 @@ def score(record: Record, fixtures: Fixtures) -> Verdict:
         variant = best_variants(attempts, draw, variants)[0]
         wrong = {attempt.case.id: attempt for attempt in attempts if not attempt.right(variant)}
         calls = [_unless_wrong_again(case, wrong.get(case.attempt.case.id)) for case in calls]
-    program = None
+    program, keys = None, {}
     if record.printout:
         program, variants = _program(record.printout, fixtures, variants, _all_earned(calls))
+        if program.status != "skipped" and program.attempt.answer.value:
+            keys = _by_key(program)
         if draw and record.redrawn_printout:
             again, _ = _program(record.redrawn_printout, draw, variants, calls_passed=False)
             program = _unless_wrong_again(program, None if again.earned else again.attempt)
+            wrong = {key: each.attempt for key, each in _by_key(again).items() if not each.earned}
+            keys = {key: _unless_wrong_again(each, wrong.get(key)) for key, each in keys.items()}
     hidden = []
     if record.hidden and (part := fixtures.hidden_part):
         attempts = [Attempt(case, record.hidden[case.id]) for case in part.calls]
         variant = best_variants(attempts, part, variants)[0]
         hidden = [_judged(attempt, variant, hidden=True) for attempt in attempts]
-    return Verdict(fixtures, record, calls, program, hidden)
+    return Verdict(fixtures, record, calls, program, hidden, keys)
 
 
 def is_right_result(result: str | None, fixtures: Fixtures) -> bool:
     """Whether a printed text is the result of this stage's program, under any variant."""
     return any(map(_printed(result, fixtures).right, fixtures.expected.variants))
+
+
+def is_partly_right(result: str | None, fixtures: Fixtures) -> bool:
+    """Whether a printed text is the result, or has a right key where each is judged."""
+    attempt = _printed(result, fixtures)
+    wholes = [_judged(attempt, variant) for variant in fixtures.expected.variants]
+    return any(each.earned for whole in wholes for each in (whole, *_by_key(whole).values()))
+
+
+def _by_key(whole: CaseVerdict) -> dict[str, CaseVerdict]:
+    got = whole.attempt.answer.value
+    return {
+        key: _judged(Attempt(case, Answer(got and {key: got[key]})), whole.variant)
+        for key, case in whole.attempt.case.by_key.items()
+    }
 
 
 def _program(
