@@ -16,13 +16,13 @@ from checker.system.disk import write_files
 
 
 class CourseBundle(Struct):
-    """All that a grader needs besides the submissions."""
+    """All that a grader needs besides the submissions. A `Path` could not be unpickled on another system."""
 
-    origin: Path
+    origin: str
     files: dict[str, bytes]
     stages: list[int]
     sandbox: bool
-    private: list[Path]
+    private: list[str]
 
     @contextmanager
     def unpacked(self, parent: str | None = None) -> Iterator[Course]:

@@ -64,7 +64,7 @@ class Grader:
             with Session(self.launcher, submission, self.stages, self.cancel) as session:
                 reports = list(check(session))
         except Fault as fault:  # name the file to fix, and not its copy
-            raise Fault(str(fault).replace(str(self.course.root), str(self.origin))) from None
+            raise Fault(str(fault).replace(str(self.course.root), self.origin)) from None
         if not (self.course.root / SETTINGS).exists():  # hidden cases would have gone unnoticed
             raise Fault(f"Something deleted the copy of the course in {self.course.root}. Run again.")
         code = [name for name in submission.files if name == submission.script or name.endswith(".py")]

@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 
 from checker.course.layout import Course
 from checker.grade.bundle import CourseBundle
@@ -16,7 +17,9 @@ class Local:
 
     def __init__(self, bundle: CourseBundle, course: Course, jobs: int) -> None:
         try:
-            launcher = Launcher(course, sandbox=bundle.sandbox, private=bundle.private, warm=True)
+            launcher = Launcher(
+                course, sandbox=bundle.sandbox, private=[*map(Path, bundle.private)], warm=True
+            )
         except UsageError as error:
             raise UsageError(f"{error}\nIf you trust every submission, give --no-sandbox.") from None
         self._stack = ExitStack()

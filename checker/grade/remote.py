@@ -45,7 +45,7 @@ def _unpack(key: str, bundle: CourseBundle, versions: dict[str, str], worker: An
                     f"The worker at {worker.address} has {name} {version}, and this machine has "
                     f"{versions.get(name)}. Install the same on both, or grades could differ."
                 )
-        private = [*bundle.private, Path(worker.local_directory)]  # the disk may be shared after all
+        private = [*map(Path, [*bundle.private, worker.local_directory])]  # the disk may be shared after all
         launcher = stack.enter_context(Launcher(course, sandbox=bundle.sandbox, private=private, warm=True))
         grader = Grader(bundle, course, launcher)
         Thread(target=_release_course, args=(key, worker, stack.pop_all()), daemon=True).start()

@@ -62,7 +62,7 @@ class GradingRun(Struct, kw_only=True):
         inputs = [path for path in (self.source, self.gradebook) if path]
         output.require_room(inputs)
         private = [*(root / folder for folder in FOLDERS), *inputs, *output.written, output.overrides]
-        bundle = CourseBundle(root, self.course.files(), self.stages, self.sandbox, private)
+        bundle = CourseBundle(str(root), self.course.files(), self.stages, self.sandbox, [*map(str, private)])
         left_out = [output.folder, root, *inputs[1:]]
         own_name = self.course.settings.script.partition("/")[0]  # of a learner's file or package
         with (
