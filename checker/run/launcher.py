@@ -1,9 +1,7 @@
 """Start worker processes: forked from a clean server on Linux, spawned one by one elsewhere."""
 
-import contextlib
 import os
 import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
@@ -19,6 +17,7 @@ from checker.submission.model import Submission
 from checker.system import process
 from checker.system.forks import Forks
 from checker.system.sandbox import why_unavailable
+from checker.system.spawning import Interpreter
 from checker.worker.messages import Start
 
 # What Python and the libraries need to start. No other variable of the judge's reaches a worker.
@@ -111,7 +110,7 @@ class Launcher:
         worker = self._interpreter(None, subprocess.PIPE)
         assert worker.stdin
         assert worker.stdout
-        return Process(worker.pid, worker.stdin, worker.stdout, lambda: _end_spawned(worker))
+        return Process(worker.pid, worker.stdin, worker.stdout, worker.end)
 
     def last_error(self) -> str:
         """The last thing that an interpreter said before it failed to start."""
@@ -143,7 +142,7 @@ class Launcher:
             folder.chmod(0o711)
         return folder
 
-    def _interpreter(self, control: int | None, streams: int, **options: Any) -> "subprocess.Popen[bytes]":
+    def _interpreter(self, control: int | None, streams: int, **options: Any) -> Interpreter:
         start = Start(
             course=str(self.course.root),
             folder=str(self.folder),
@@ -155,16 +154,18 @@ class Launcher:
             control=control,
         )
         with (self.folder / "log").open("ab") as log:
-            return subprocess.Popen(
-                [sys.executable, "-P", "-c", BOOT, msgspec.json.encode(start).decode(), str(PACKAGE_PARENT)],
+            interpreter = Interpreter(
+                ["-P", "-c", BOOT, msgspec.json.encode(start).decode(), str(PACKAGE_PARENT)],
                 env=environment(),
                 cwd=self.folder,
                 stdin=streams,
                 stdout=streams,
                 stderr=log,
-                start_new_session=True,  # Ctrl-C is for the judge, which then ends the workers
                 **options,
             )
+        if control is None:  # a fork server clears up after a killed judge by itself
+            interpreter.tie_to_judge(self.folder, self.course.settings.limits.memory_mb << 20)
+        return interpreter
 
 
 def environment() -> dict[str, str]:
@@ -186,15 +187,3 @@ def _private(course: Course, others: Sequence[Path]) -> list[str]:
     # A course may be a copy of the shipped one, so that is hidden too.
     parts = [root / part for root in (course.root, *SHIPPED) for part in FOLDERS]
     return [str(path.resolve()) for path in (*filter(Path.exists, parts), *others)]
-
-
-def _end_spawned(worker: "subprocess.Popen[bytes]") -> int:
-    import psutil
-
-    with contextlib.suppress(psutil.Error):
-        for child in psutil.Process(worker.pid).children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                child.kill()
-    process.kill_group(worker.pid)
-    worker.kill()
-    return worker.wait()

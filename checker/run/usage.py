@@ -123,7 +123,8 @@ def fuller_than(folder: Path, room: int) -> bool:
         try:
             for entry in os.scandir(folders.pop()):
                 entries += 1
-                room -= entry.stat(follow_symlinks=False).st_size
+                # On Windows, entry.stat() has the size at which a file was last closed.
+                room -= os.lstat(entry.path).st_size
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):
@@ -131,5 +132,7 @@ def fuller_than(folder: Path, room: int) -> bool:
         except OSError as error:
             if error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO):
                 raise  # the machine's failure
+            if sys.platform == "win32":
+                continue  # it denies access to whatever is being deleted
             return True  # a folder that cannot be measured could hide anything
     return room < 0 or entries > 5 * MAX_FILES

@@ -1,1 +1,1 @@
-"""Every call that only POSIX systems have. `process` can be imported anywhere."""
+"""Every call that only some systems have. `process` can be imported anywhere."""

@@ -12,6 +12,8 @@ else:
     import termios
     import tty
 
+CTRL_C, NO_CONSOLE = "\x03", "\uffff"
+
 
 @contextlib.contextmanager
 def single_keys() -> Iterator[None]:
@@ -34,7 +36,10 @@ def single_keys() -> Iterator[None]:
 def next_key() -> str:
     """Waits for a key. Gives "" at the end of the input."""
     if sys.platform == "win32" and os.isatty(0):
-        return msvcrt.getwch()
+        key = msvcrt.getwch()
+        if key == CTRL_C:  # which is no signal while a key is being read
+            signal.raise_signal(signal.SIGINT)
+        return "" if key in (CTRL_C, NO_CONSOLE) else key
     try:
         # Not sys.stdin: a thread that holds its lock would crash the interpreter's exit.
         return os.read(0, 1).decode("latin-1")

@@ -10,13 +10,10 @@ from typing import Any
 
 from checker.system import process
 
-# The most that libraries may take, or reserve, when they are imported after the limit is set.
-LATE_IMPORTS = 1 << 30
-
 
 def limit(size: int, scratch: Path) -> None:
     """Allow `size` bytes more than now. An import from outside `scratch` adds what it takes to that."""
-    process.set_limit(resource.RLIMIT_DATA, _in_use() + size, spare=LATE_IMPORTS)
+    process.set_limit(resource.RLIMIT_DATA, _in_use() + size, spare=process.LATE_IMPORTS)
     # Every import passes through this function, and no public hook surrounds one.
     machinery: Any = importlib._bootstrap
     load, importing = machinery._load_unlocked, threading.Lock()

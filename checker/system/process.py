@@ -1,6 +1,5 @@
 """Limits and signals for one process, with the nearest thing where Windows has none."""
 
-import _thread
 import contextlib
 import os
 import shutil
@@ -15,10 +14,14 @@ if sys.platform != "win32":
     # How the out-of-memory killer, an administrator or a shutdown ends or stops a process.
     OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGSTOP)
 else:
+    from checker.system import windows
+
     OUTSIDE_SIGNALS = ()
 
 MAX_TASKS = 64  # processes and threads at one time
 MAX_OPEN_FILES = 256
+# The most memory that libraries may take, or reserve, when they are imported after the limit is set.
+LATE_IMPORTS = 1 << 30
 
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
@@ -61,10 +64,12 @@ def resident(pid: int) -> int:
 
 def reset_signals() -> None:
     """Whatever started the judge may have blocked or ignored signals, and a new process inherits that."""
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_SETMASK, [])
-        for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGALRM):
-            signal.signal(number, signal.SIG_DFL)
+    if sys.platform == "win32":
+        windows.listen_for_abort()  # where no signal reaches another process
+        return
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGALRM):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def adopt_orphans() -> None:
@@ -85,15 +90,18 @@ def _prctl(option: int, value: int) -> None:
 
 
 def interrupt_main_thread() -> None:
+    """With a real signal, because `_thread.interrupt_main` does not end a sleep."""
     if sys.platform == "win32":
-        _thread.interrupt_main()
+        signal.raise_signal(signal.SIGINT)
     else:
-        # Only a real signal ends a sleep.
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 def abort(pid: int) -> None:
     """End a worker in the way that makes it write down its stack first."""
+    if sys.platform == "win32":
+        windows.abort(pid)
+        return
     with contextlib.suppress(OSError):
         os.kill(pid, signal.SIGABRT)
 
@@ -121,6 +129,9 @@ def children(pid: int) -> set[int]:
 
 
 def descendants(pid: int, most: int = 10_000) -> list[int]:
+    """All that a worker has started."""
+    if sys.platform == "win32":
+        return windows.others_in_job(pid)
     found = [pid]
     for parent in found:  # which grows meanwhile
         if len(found) <= most:

@@ -68,7 +68,7 @@ class Clock:
         seconds, (cpu, wall) = self.seconds, self.started
         kind = overrun(seconds, process_time() - cpu, wall.read()) if seconds and not self.paused else None
         # It may be waiting for a pool that is at work. Only the judge can measure that.
-        if kind == "waiting" and (os.times().children_user > 1 or process.children(os.getpid())):
+        if kind == "waiting" and (os.times().children_user > 1 or process.descendants(os.getpid())):
             return None
         return kind
 

@@ -64,7 +64,7 @@ def strict(course_copy):
             "__import__('ctypes').string_at(0)", "error", "process ended (Segmentation fault", marks=posix
         ),
         ("return bytearray(b'x') * 2**32", "error", "too much memory"),
-        ("open('big', 'wb').write(b'x' * 2**27)", "error", "wrote too much"),
+        pytest.param("open('big', 'wb').write(b'x' * 2**27)", "error", "wrote too much", marks=posix),
         pytest.param(f"{SLEEPER}; 1 / 0", "error", "ZeroDivisionError", marks=posix),
     ],
 )
@@ -130,6 +130,30 @@ def test_class_cases_show_first_and_an_interruption_leaves_nothing(ending, spawn
         assert "Traceback" not in check.stdout.read()
     assert "predict_proba with fit_intercept=False" in shown
     assert check.returncode == (-9 if ending == "SIGKILL" else 130)
+
+
+def test_a_spawned_worker_does_not_outlive_a_killed_judge(solution, tmp_path):
+    """The worker is in a call that lets no other thread run."""
+    (folder := tmp_path / "temporary").mkdir()
+    child = f"__import__('subprocess').Popen({SLEEP}); open({str(tmp_path / 'begun')!r}, 'w')"
+    path = solution((NO_INTERCEPT, f"{child}; sum(__import__('itertools').count())"))
+    command = [sys.executable, "-m", "checker", "stage", "1", str(path), "--no-sandbox"]
+    env = os.environ | {"TMPDIR": str(folder), "STAGECHECK_SPAWN": "1"}
+    with psutil.Popen(command, env=env, stdout=subprocess.DEVNULL) as judge:
+        try:
+            wait_until((tmp_path / "begun").exists)
+            started = judge.children(recursive=True)
+        finally:
+            judge.kill()
+    assert len(started) >= 2
+    wait_until(lambda: not any(map(is_alive, started)))
+    wait_until(lambda: sys.platform == "win32" or not list(folder.iterdir()))
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def test_no_stage_waits_for_a_program_that_is_stuck_in_an_endless_method(solution, check, strict):
