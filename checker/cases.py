@@ -65,6 +65,7 @@ class Program(_Declared):
     within: float | None = None
     seconds: float | None = None
     each_key: bool = False  # its result is a dict, and each key gets its own credit and feedback
+    guard: bool = False
 
     @property
     def tables(self) -> list[str]:

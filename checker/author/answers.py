@@ -126,8 +126,10 @@ class StageAnswers:
             raise Fault("\n".join(faults))
 
     def _mark_guards(self) -> None:
-        """Mark the cases that empty functions pass, unless no visible case would be left to earn points."""
-        sources, idle = emptied(self.sources, self.stage), []
+        """Mark the cases that empty code passes, unless no visible case would be left to earn points."""
+        runs = [case for fixtures in self.exact for case in fixtures.calls if case.weight and case.run]
+        idle = [case for case in runs if any(map(Attempt(case, Answer("")).right, self.ways))]
+        sources = emptied(self.sources, self.stage)
         for fixtures in self.exact if sources else []:
             cases = [case for case in fixtures.calls if case.weight and not case.guard and not case.run]
             attempts = self._ask(as_submission(self.course, sources or {}), fixtures, cases)

@@ -77,9 +77,9 @@ def draft_again(visible: Fixtures, seed: int, secret: int) -> Fixtures:
 
 def _case(name: str, case: Case | Program) -> CaseFixture:
     fixture = CaseFixture(name, case.name, case.weight, case.digits, tables=case.tables)
+    fixture.within, fixture.seconds, fixture.guard = case.within, case.seconds, case.guard
     if isinstance(case, Case):
-        fixture.within, fixture.seconds, fixture.advice = case.within, case.seconds, case.advice
-        fixture.guard = case.guard
+        fixture.advice = case.advice
         fixture.goal = read_goal(case.goal, case.tables, case.where)
         if case.goal and case.types:
             raise Fault(f"{case.where}: types=True does not go with a threshold or a property.")
@@ -94,11 +94,12 @@ def _case(name: str, case: Case | Program) -> CaseFixture:
             case.compare,
             case.each_key,
         )
-        fixture.within, fixture.seconds = case.within, case.seconds
         if case.stdin is not None or case.compare != "result":
             if case.each_key:
                 raise Fault(f'{case.where}: each_key=True does not go with stdin or with compare="lines".')
             fixture.run = program
+        elif case.guard:
+            raise Fault(f'{case.where}: guard is for a Program with stdin or with compare="lines".')
         elif case.seconds is None:
             fixture.program = program
         else:

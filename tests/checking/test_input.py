@@ -7,11 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checker.author.build import build
+from checker.author.questions import draft
 from checker.author.runner import AuthorRunner
 from checker.course.fixtures import CaseFixture, Fixtures, ProgramFixture
 from checker.course.layout import load_course
 from checker.judge.check import check as check_stages
 from checker.judge.score.compare import line_mismatch
+from checker.model.errors import Fault
 from checker.run.session import Session
 from checker.submission.find import read_submission
 
@@ -79,6 +81,48 @@ def failed(runner, tmp_path):
         return [case for case in result.cases if case.failed]
 
     return run
+
+
+DOUBLE = "def double(n):\n    return 2 * n\n"
+SIGN = "n = int(input('n: '))\nif n == 0: print('Zero.')\nif n > 0: print(double(n))\n"
+GUARDED = {
+    "stages/course.toml": 'title = "Double"\nscript = "marks.py"\n',
+    "solution/marks.py": DOUBLE + SIGN,
+    "stages/01-double/task.md": "# Double\n",
+    "stages/01-double/cases.py": """from checker.cases import Program, case
+@case
+def of_two(code):
+    return code.double(2)
+zero = Program("zero", "marks.py", stdin="0", compare="lines", guard=True, weight=2)
+negative = Program("negative", "marks.py", stdin="-1", compare="lines", weight=3)
+positive = Program("positive", "marks.py", stdin="4", compare="lines", weight=4)
+""",
+}
+
+
+def test_a_guard_earns_only_beside_a_program_that_works(tmp_path):
+    course = load_course(write(tmp_path / "course", GUARDED))
+    points = {
+        "pass": 0,
+        "print('Zero.')": 0,
+        DOUBLE + "print('Zero.')": 1,
+        SIGN.replace("double(n)", "n + n"): 9,
+        DOUBLE + SIGN: 10,
+    }
+    with AuthorRunner(course) as runner:
+        build(runner, course.stage(1))
+        for code, wanted in points.items():
+            submission = read_submission(write(tmp_path / "own", {"marks.py": code}) / "marks.py", course)
+            with Session(runner.launcher, submission, [Fixtures(course.stage(1))]) as session:
+                *_, (verdict, _) = check_stages(session)
+            assert verdict.score == wanted, code
+
+
+def test_a_program_with_no_input_cannot_be_a_guard(tmp_path):
+    cases = "from checker.cases import Program\nonly = Program('only', 'marks.py', guard=True)\n"
+    course = load_course(write(tmp_path, GUARDED | {"stages/01-double/cases.py": cases}))
+    with pytest.raises(Fault, match="guard is for a Program with stdin"):
+        draft(course, course.stage(1), hidden=False, seed=0)
 
 
 WAYS = {

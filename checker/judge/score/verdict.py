@@ -52,9 +52,9 @@ class Verdict:
         """Rounded down, so that only a pass earns all the points."""
         earned = [case.attempt for case in self.cases if case.earned and not case.attempt.case.advice]
         if not self.passed:
-            # Code that does nothing passes a guard, so another case must show that its functions work.
-            working = {name for attempt in earned if not attempt.case.guard for name in attempt.called}
-            earned = [each for each in earned if not each.case.guard or (working and each.called <= working)]
+            # Code that does nothing passes a guard, so another case must show that what it runs works.
+            working = {name for attempt in earned if not attempt.case.guard for name in _ran(attempt)}
+            earned = [each for each in earned if not each.case.guard or (working and _ran(each) <= working)]
         total = sum(case.attempt.case.weight for case in self.cases)
         shares = len(self.keys) or 1
         weight = shares * sum(attempt.case.weight for attempt in earned) + self._shares_of_keys
@@ -165,6 +165,11 @@ def _unless_wrong_again(verdict: CaseVerdict, wrong: Attempt | None) -> CaseVerd
     if wrong and verdict.status == "passed":
         return CaseVerdict(verdict.attempt, verdict.variant, "failed", earned=False, redrawn=wrong)
     return verdict
+
+
+def _ran(attempt: Attempt) -> set[str]:
+    """A program with input counts as one more function, which all such cases call."""
+    return {"<program>"} if attempt.case.run else attempt.called
 
 
 def _all_earned(cases: list[CaseVerdict]) -> bool:
