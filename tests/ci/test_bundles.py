@@ -100,7 +100,7 @@ def test_gradescope_gets_valid_results(autograder, files, scores, said):
 
 
 @sandboxed
-def test_a_fault_on_gradescope_is_not_a_zero(autograder):
+def test_a_fault_on_gradescope_is_marked_as_not_graded(autograder):
     fixture = autograder / "source/course/fixtures/01-sigmoid/expected.json"
     content = fixture.read_bytes()
     fixture.write_text("{")
@@ -109,7 +109,28 @@ def test_a_fault_on_gradescope_is_not_a_zero(autograder):
     finally:
         fixture.write_bytes(content)
     assert results["output"].startswith("Not graded")
-    assert not {"score", "tests"} & set(results)
+    assert results["tests"] == [{"name": "Not graded", "status": "failed", "score": 0, "max_score": 0}]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="runs shell scripts")
+@pytest.mark.parametrize(
+    ("programs", "called"),
+    [
+        ({"python3": 0, "apt-get": 1}, ["python3", "bash"]),
+        ({"python3": 1, "apt-get": 0}, ["python3", "apt-get", "apt-get", "bash"]),
+        ({"python3": 1, "dnf": 0}, ["python3", "dnf", "bash"]),
+        ({"python3": 1}, ["python3"]),
+    ],
+)
+def test_setup_installs_only_what_is_missing_with_what_the_image_has(tmp_path, programs, called):
+    """`programs` gives the exit code of each stand-in."""
+    for name, code in (programs | {"bash": 0}).items():
+        (tmp_path / name).write_text(f"#!/bin/sh\necho {name}\nexit {code}\n")
+        (tmp_path / name).chmod(0o755)
+    command = [shutil.which("bash"), ROOT / "checker/author/bundle/setup.sh"]
+    done = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert done.stdout.split() == called
+    assert bool(done.returncode) == ("Install them" in done.stderr) == ("bash" not in called)
 
 
 @sandboxed
