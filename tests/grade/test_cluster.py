@@ -6,8 +6,13 @@ import sys
 import time
 from contextlib import ExitStack, suppress
 
+import msgspec.inspect
 import psutil
 import pytest
+
+from checker.grade.bundle import CourseBundle
+from checker.grade.grader import Task
+from checker.grade.store import Checked
 
 distributed = pytest.importorskip("distributed")
 
@@ -76,3 +81,9 @@ def test_the_same_grades_though_a_worker_is_killed(room, cluster):
 def test_a_wrong_address_is_named(room):
     done = room.grade(room.write("class", {"a.py": room.right}), "--cluster", "pigeon://loft", code=2)
     assert "No Dask scheduler answers at pigeon://loft" in done.stderr
+
+
+def test_no_path_object_is_sent_to_a_worker():
+    """Its system may have another class of them."""
+    for message in (CourseBundle, Task, Checked):
+        assert "pathlib" not in repr(msgspec.inspect.type_info(message))
