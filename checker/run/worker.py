@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 from msgspec import Struct
 
-from checker.model.errors import Cancelled, Fault, WorkerKilled
+from checker.model.errors import Cancelled, Fault, UsageError, WorkerKilled
 from checker.model.failure import Failure, FailureKind, Frame
 from checker.run.launcher import Launcher
 from checker.submission.data import working_files
@@ -67,6 +67,8 @@ class Worker:
         ready = self.exchange(job, Ready, START_SECONDS)
         if isinstance(ready, Failure):
             raise Fault(f"A worker could not start ({ready.kind} {ready.text}). {self.launcher.last_error()}")
+        if ready.no_sandbox:
+            raise UsageError(ready.no_sandbox)
         if ready.fault:
             raise Fault(ready.fault)
         self.begun, self.given_memory = True, process.resident(self.process.pid)

@@ -64,6 +64,12 @@ def confine(rules: Sequence[Rule], scratch: Path) -> None:
     ruleset.apply()
 
 
+def needed_folders() -> list[Path]:
+    """No worker can do without these, and each may be on a file system of its own."""
+    folders = [Path(sysconfig.get_path("stdlib")), Path(checker.__file__).parent, *sorted(_package_folders())]
+    return [folder for folder in folders if os.access(folder, os.F_OK)]
+
+
 class _ScopedRuleset(Ruleset):  # type: ignore[misc]
     """Also keeps signals among this process and those that it starts, which the library cannot yet ask."""
 

@@ -24,7 +24,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def prctl(option: int, *arguments: int) -> None:
-    _check(_libc.prctl(option, *map(ctypes.c_ulong, (*arguments, 0, 0, 0, 0)[:4])))
+    _check(_libc.prctl(option, *map(ctypes.c_ulong, (*arguments, 0, 0, 0, 0)[:4])), f"prctl {option}")
 
 
 def is_real_root() -> bool:
@@ -125,15 +125,15 @@ def _id_map() -> list[list[int]]:
 def _capabilities() -> list[int]:
     """Effective, permitted, inheritable."""
     words = (ctypes.c_uint32 * 6)()
-    _check(_libc.capget((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), words))
+    _check(_libc.capget((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), words), "capget")
     return [words[n] | words[n + 3] << 32 for n in range(3)]
 
 
 def _set_capabilities(*sets: int) -> None:
     words = (ctypes.c_uint32 * 6)(*sets, *(bits >> 32 for bits in sets))
-    _check(_libc.capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), words))
+    _check(_libc.capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), words), "capset")
 
 
-def _check(status: int) -> None:
+def _check(status: int, call: str) -> None:
     if status < 0:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        raise OSError(ctypes.get_errno(), f"{call}: {os.strerror(ctypes.get_errno())}")

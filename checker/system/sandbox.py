@@ -3,13 +3,18 @@
 The parts need Linux, so they are imported only once it is known to be there.
 """
 
+import errno
 import os
 import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from checker.model.errors import Fault
+from checker.model.errors import Fault, UsageError
+
+# The machine is short of something, and the next worker may do better.
+SHORTAGES = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
+OR_ELSE = "Or, if you trust the code, give --no-sandbox."
 
 
 def why_unavailable() -> str | None:
@@ -46,6 +51,7 @@ class Sandbox:
         self._landlock = files.landlock_version()
         self._private = [path.resolve() for path in (*private, *files.shipped_courses())]
         self._readable = files.readable(self._private) if self._landlock else []
+        self._needed = files.needed_folders()
         if shared:
             self._readable.append((shared, files.WRITABLE))
         self._users = privileges.spare_users()
@@ -53,7 +59,24 @@ class Sandbox:
         self._signal_filter = syscalls.compile_signal_filter(self._landlock >= files.SCOPES_SIGNALS)
 
     def enter(self, scratch: Path) -> None:
-        """Confine this process and all that it starts, for good. It may write in `scratch` and `shared`."""
+        """Confine this process and all that it starts, for good. It may write in `scratch` and `shared`.
+
+        Raises UsageError if the sandbox cannot work on this machine. That ends the command at its first worker.
+        """
+        try:
+            self._confine(scratch)
+        except OSError as error:
+            if error.errno in SHORTAGES:
+                raise
+            raise UsageError(
+                f"The sandbox cannot work here: the kernel refused a step in setting it up ({error.strerror}). "
+                "A kernel that only imitates Linux, such as gVisor, does that. "
+                f"Use a virtual machine or an ordinary container. {OR_ELSE}"
+            ) from None
+        if self._landlock:
+            _require_access([*self._needed, scratch])
+
+    def _confine(self, scratch: Path) -> None:
         from checker.system import files, privileges, syscalls
 
         if len(list(Path("/proc/self/task").iterdir())) > 1:
@@ -74,6 +97,19 @@ class Sandbox:
         for needed in (os.__file__, sys.prefix, __file__, scratch):
             if not os.access(needed, os.R_OK):
                 raise Fault(f"{lacking}, who cannot read {needed}. Keep it where every user can.")
+
+
+def _require_access(folders: Sequence[Path]) -> None:
+    """On some file systems Landlock accepts a rule and then ignores it. The learner's imports would fail."""
+    for folder in folders:
+        try:
+            os.close(os.open(folder, os.O_RDONLY))
+        except PermissionError:
+            raise UsageError(
+                f"The sandbox cannot work here: it allows {folder}, and the kernel still denies it. "
+                "That happens on a Windows drive under WSL2, such as /mnt/c. Keep Python, its virtual "
+                f"environment, stagecheck and TMPDIR on a Linux disk, such as your home folder. {OR_ELSE}"
+            ) from None
 
 
 def _is_open(path: Path) -> bool:

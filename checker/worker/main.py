@@ -16,7 +16,7 @@ import msgspec
 
 from checker.cases import Program, Wrong
 from checker.course.modules import import_from_course
-from checker.model.errors import Fault
+from checker.model.errors import Fault, UsageError
 from checker.model.failure import Failure
 from checker.system import process
 from checker.worker import pictures, uniform
@@ -57,6 +57,9 @@ def work(
         job = msgspec.json.decode(receive(requests) or b"", type=Job)
         try:
             worker = ThisProcess(job, course, confine)
+        except UsageError as error:
+            send(replies, Ready(no_sandbox=str(error)))
+            raise
         except Exception as error:
             send(
                 replies,

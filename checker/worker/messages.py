@@ -70,6 +70,7 @@ class Ready(Struct):
     """Sent before any of the learner's code has run, so `fault` can be believed."""
 
     fault: str | None = None
+    no_sandbox: str | None = None  # why none can work on this machine
 
 
 class Loaded(Struct):
