@@ -2,7 +2,6 @@
 
 import errno
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -18,6 +17,7 @@ from checker.course.fixtures import Fixtures
 from checker.model.errors import Fault, WorkerKilled
 from checker.run.session import Session
 
+resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals, /proc and tmpfs")
 
 
