@@ -48,10 +48,18 @@ class Debugging:
         click.echo(text.heading(self.stage.number, self.stage.title, last, self.submission.title) + "\n")
         if lines := text.cases(results):
             click.echo("\n".join(lines).rstrip() + "\n")
+        if any(each.unwritten for each in results):
+            return 1
         order = self._order(fixtures, report, verdict, pdb)
         click.echo(text.style("Running it now:", bold=True) + "\n")
         code = run_in_foreground(self.launcher, self.submission, order)
-        return INTERRUPTED if code == INTERRUPTED else 0 if verdict.earned and not code else 1
+        if code == INTERRUPTED:
+            return code
+        if code:
+            click.echo(
+                f"The Python process ended with {f'signal {-code}' if code < 0 else f'exit code {code}'}."
+            )
+        return 0 if verdict.earned and not code else 1
 
     def _matching(self, fixtures: Fixtures, wanted: str | None) -> list[CaseFixture]:
         """A case's whole name counts before a part of another's."""
@@ -113,13 +121,15 @@ class Debugging:
         places = [at for at, step in enumerate(steps) if any(step is each for each in shown)]
         whole: list[str] = []
         with self._session(fixtures) as session:
-            job = session.job(fixtures, case, seconds)
-            if not case.program and not case.run:
+            if case.program or case.run:
+                job = session.job(fixtures, case, seconds)
+                _show_block("Its input:", (job.stdin or "").rstrip("\n"))
+            else:
+                session.load(
+                    fixtures if fixtures.program else None
+                )  # which finds the statements to leave out
                 job = session.job(fixtures, fixtures.program)
-            if case.run and case.run.stdin:
-                _show_block("Its input:", case.run.stdin.rstrip("\n"))
-            elif places:
-                session.load(fixtures if fixtures.program else None)
+            if places:
                 answer = session.request(replace(ask, transcript=True), Answer, seconds)
                 whole = (
                     [step.text for step in answer.steps[: places[-1] + 1]]
@@ -128,9 +138,9 @@ class Debugging:
                 )
         _show_block("To repeat it, paste this below your code:", "\n".join(whole))
         # Of the calls behind the failure, the last is the one that gave the answer or the error.
-        stops = [at for at in places if steps[at].called] or places[:1] or [0]
+        stops = [at for at in places if steps[at].called] or places[:1]
         calls = [text.rpartition("\n")[2] for text in whole]
-        return Debug(str(self.stage.course.root), job, ask, pdb, stops[-1], calls)
+        return Debug(str(self.stage.course.root), job, ask, pdb, max(stops, default=None), calls)
 
 
 def _visible(fixtures: Fixtures) -> Fixtures:

@@ -178,6 +178,6 @@ class _Shown(Calls):
 
     def invoke(self, name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         call: Callable[..., Any] = super().invoke
-        if self.order.pdb and self.count == self.order.stop_at + 1:
+        if self.order.pdb and self.order.stop_at in (None, self.count - 1):
             return self.debugger.runcall(call, name, target, args, options)
         return call(name, target, args, options)

@@ -104,7 +104,7 @@ class Debug(Struct):
     job: Job
     ask: Ask
     pdb: bool
-    stop_at: int  # the step in which the debugger stops
+    stop_at: int | None  # the step in which the debugger stops; None for each
     calls: list[str]  # how to show each step that is worth running; none if they are not known
 
 

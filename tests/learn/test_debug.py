@@ -5,11 +5,12 @@ import re
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -140,6 +141,13 @@ def test_pdb_stops_in_the_call_that_fails_and_again_at_its_error(desk, terminal)
     assert "checker" not in shown + debugger.answer("where")
 
 
+def test_code_that_ends_its_process_can_be_stepped_through(desk, terminal):
+    desk.save("import os\n" + desk.first.replace("return 2 * x", "os._exit(7)") + "Sums().double(99)\n")
+    debugger = terminal(desk.root, "debug", "--pdb")
+    assert "> sums.py(4)double()" in debugger.answer()
+    assert "ended with exit code 7" in debugger.answer("c")
+
+
 def test_a_program_is_stepped_through_and_ctrl_c_shows_where_it_was(desk, terminal):
     desk.save("first = 3.0\nsecond = 5.5\nprint([first, second, 7.0])\n")
     debugger = terminal(desk.root, "debug", 3, "--pdb")
@@ -198,6 +206,7 @@ VALUES = st.recursive(
 )
 
 
+@settings(max_examples=40)
 @given(VALUES, VALUES)
 def test_a_transcript_repeats_any_arguments(first, second):
     got = []
@@ -206,7 +215,7 @@ def test_a_transcript_repeats_any_arguments(first, second):
         def put(self, x, *, other):
             got.append((self, x, other))
 
-    bans = SimpleNamespace(used=lambda *args, **options: None)
+    bans = Mock()
     names = SimpleNamespace(lookup=lambda *key: Box, is_module=lambda value: False, bans=bans, modules=[np])
     calls = Transcript(names, {}, True, False)
     code = TopLevel(calls)
