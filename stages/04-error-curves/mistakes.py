@@ -60,7 +60,7 @@ class SklearnInterceptDropped(Edit):
 class NotDividedByN(Edit):
     """The errors are not divided by N, the number of training rows."""
 
-    look_for = f"{A_SQUARE}|{A_LOG}"
+    look_for = r"^[^/]*(err|loss|curve|first|last)\w*\.append\([^/]*$"
     old, new = CURVE, "error(p, y).tolist()"
 
 
@@ -95,7 +95,7 @@ class RawResiduals(Edit):
 class NotSquared(Edit):
     """The difference p - y is not squared."""
 
-    look_for = r"append\("
+    look_for = r"- *[\w\[\]]+ *\*\* *2|^(?!.*(\*|square|log)).*append\(.* - "
     old, new = "(p - y) ** 2", "p - y"
 
 
@@ -131,7 +131,7 @@ class MeasuredAfterTheEpoch(Edit):
 class SecondEpochAsFirst(Edit):
     """The "first" curves come from the second epoch. range(n_epoch) counts from 0."""
 
-    look_for = r"== *1\b|\[1\]"
+    look_for = r"(?i)(epoch|\b[ei])\w* *== *1\b|(?<!shape)(?<!coef_)\[1\]"
     old, new = "first, last = 0,", "first, last = 1,"
 
 

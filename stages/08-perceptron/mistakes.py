@@ -112,7 +112,7 @@ class CountKept(_InFit):
 
 
 class _InMargin(Edit):
-    inside, look_for = "margin", r"norm|sqrt|hypot|\*\* *0?\.5"
+    inside, look_for = "margin", r"norm\(|sqrt|hypot|\*\* *0?\.5"
 
 
 class BiasInTheNorm(_InMargin):

@@ -24,7 +24,7 @@ MAX_NODES = 2500
 NOT_IN_ALL_FAILURES = 1.0
 RAN_IN_AN_EASY_PASS = 0.15  # a case whose answer wrong code may hit too
 RAN_IN_A_PASS = 0.5
-TESTED_BY_A_PASS = 0.9
+TESTED_BY_A_PASS = 0.75
 
 # The learner made each variable for a reason.
 LEAVES_UNUSED = 0.7
@@ -81,7 +81,7 @@ class Suspects:
     def doubt(self, change: Change) -> float:
         """How unlikely a change that works is to be the one that the learner needs."""
         bias = self.bias.get(self.statement(change.file, change.edit.line), 0)
-        return change.edit.cost + bias + (LEAVES_UNUSED if _leaves_unused(change) else 0)
+        return change.edit.cost + bias / 2 + (LEAVES_UNUSED if _leaves_unused(change) else 0)
 
     def _lines_in(self, scope: Scope) -> set[Line]:
         return {self.statement(self.scopes[scope], node.lineno) for node, _ in scope.nodes}
