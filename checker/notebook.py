@@ -12,6 +12,9 @@ from checker.model.errors import CheckError, UsageError
 
 WIDTH = 88
 
+# The line at which each cell raised, by execution count. Before version 9, IPython keeps no record of that.
+_failed_at: dict[int, int] = {}
+
 
 def check(stage: int | str | None = None, course: str | Path | None = None) -> None:
     """Check what this notebook has defined and printed so far, and show the result under the cell.
@@ -65,8 +68,8 @@ def _history(shell: Any) -> tuple[dict[int, str], dict[int, int]]:
 
     history = shell.history_manager
     cells = {number: text for _, number, text in history.get_range(raw=True)}
-    failed_at = {}
-    for number, error in getattr(history, "exceptions", {}).items():  # IPython 8 keeps none
+    failed_at = dict(_failed_at)
+    for number, error in getattr(history, "exceptions", {}).items():
         traceback = click.unstyle("".join(error["traceback"]))
         if timed := re.search(r"<timed exec>:(\d+)", traceback):
             failed_at[number] = int(timed[1]) + 1 if cells.get(number, "").startswith("%%") else 1
@@ -78,3 +81,20 @@ def _history(shell: Any) -> tuple[dict[int, str], dict[int, int]]:
 
 def _in_a_worker() -> bool:
     return bool(getattr(sys.modules["__main__"], "__submission__", False))
+
+
+def _note_failure(result: Any) -> None:
+    if result and not result.success and result.execution_count:
+        # The first frame is IPython's, and the second the cell's.
+        outer = getattr(result.error_in_exec, "__traceback__", None)
+        _failed_at[result.execution_count] = outer.tb_next.tb_lineno if outer and outer.tb_next else 1
+
+
+def _follow_cells() -> None:
+    ipython = None if _in_a_worker() else sys.modules.get("IPython")
+    shell = ipython and ipython.get_ipython()
+    if shell and not hasattr(shell.history_manager, "exceptions"):
+        shell.events.register("post_run_cell", _note_failure)
+
+
+_follow_cells()
