@@ -58,6 +58,7 @@ def _check(key: int | str | None, named: Path | None) -> None:
         )
         checking.check([stage])
         checking.recheck([stage])
+        checking.locate()
     for plot in plots(stage, checking.reports[0].verdict):
         shell.display_pub.publish({"text/html": plot.html, "text/plain": plot.caption})
 
