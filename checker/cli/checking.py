@@ -116,7 +116,7 @@ def watch(option: CourseOption, path: Path | None, key: str | None, poll: bool, 
     learner = learner_for(option, path, sandbox)
     chosen, path = learner.stage(key), learner.work(path)
     confined = is_sandboxed(learner, path, sandbox)
-    with Launcher(learner.course, confined, warm=True) as launcher:
+    with Launcher(learner.course, confined, interactive=True) as launcher:
         # Imported only now, while the launcher is loading the libraries.
         from checker.cli.watching import Watch
 

@@ -135,7 +135,8 @@ class Watch:
             self.learner, self.launcher, submission, _Shown(self, submission), self.saves.outdated
         )
         checked = [self.stage]
-        result = checking.check(checked)
+        with self.launcher.verdict():
+            result = checking.check(checked)
         with self.screen.lock:
             self.so_far = None
         broken = checking.recheck(checked)

@@ -1,10 +1,11 @@
-"""Start worker processes: forked from a clean server on Linux, spawned one by one elsewhere."""
+"""Start worker processes: forked from a clean server on Linux, spawned ahead of need elsewhere."""
 
+import contextlib
 import os
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
@@ -13,6 +14,7 @@ import msgspec
 
 from checker.course.layout import FOLDERS, PACKAGE_PARENT, SHIPPED, Course
 from checker.model.errors import Fault, UsageError
+from checker.run.spares import Spares
 from checker.submission.model import Submission
 from checker.system import process
 from checker.system.forks import Forks
@@ -57,7 +59,8 @@ class Launcher:
     """Leaves nothing running, and no folder, once its `with` block ends. Threads may share one.
 
     A `warm` launcher loads all the course's libraries, for many checks. For one check, pass the
-    `submission`, and it loads only those that the submission names. Sandboxed workers may
+    `submission`, and it loads only those that the submission names. Without fork, every worker pays for
+    being warm, so only an `interactive` launcher is: it has idle time between checks. Sandboxed workers may
     all write in `shared`, so that is only for the course's own code.
     """
 
@@ -69,13 +72,15 @@ class Launcher:
         warm: bool = False,
         submission: Submission | None = None,
         shared: Path | None = None,
+        interactive: bool = False,
     ) -> None:
         self.shared = shared
         self.course = course
-        self.warm = warm and process.can_fork()
+        self.warm = interactive or (warm and process.can_fork())
         self.preload = [name for name in course.settings.preload if self.warm or _names(submission, name)]
         self.private = _private(course, private) if sandbox else None
         self.server: subprocess.Popen[bytes] | None = None
+        self.spares: Spares | None = None
         self.used = False
         self.lock = threading.Lock()
 
@@ -107,10 +112,24 @@ class Launcher:
             forks = self.forks
             pid, requests, replies = forks.fork()
             return Process(pid, requests, replies, lambda: forks.end(pid))
-        worker = self._interpreter(None, subprocess.PIPE)
+        with self.lock:
+            assert self.spares
+            worker = self.spares.take()
         assert worker.stdin
         assert worker.stdout
         return Process(worker.pid, worker.stdin, worker.stdout, worker.end)
+
+    @contextlib.contextmanager
+    def verdict(self) -> Iterator[None]:
+        """Someone waits for the workers of this block. From its end on, spares are reserved for the next one."""
+        self._tell_spares(Spares.begin_verdict)
+        try:
+            yield
+        finally:
+            self._tell_spares(Spares.end_verdict)
+
+    def note_death(self) -> None:
+        self._tell_spares(Spares.expect_deaths)
 
     def last_error(self) -> str:
         """The last thing that an interpreter said before it failed to start."""
@@ -119,6 +138,11 @@ class Launcher:
         except OSError:
             return ""
 
+    def _tell_spares(self, tell: Callable[[Spares], None]) -> None:
+        with self.lock:
+            if self.spares:
+                tell(self.spares)
+
     def _open(self) -> None:
         self.folder = self._make_traversable(tempfile.mkdtemp(prefix="stagecheck-"))
         if process.can_fork():
@@ -126,6 +150,8 @@ class Launcher:
             with self.forks.far_end as far_end:
                 control = far_end.fileno()
                 self.server = self._interpreter(control, subprocess.DEVNULL, pass_fds=[control])
+        else:
+            self.spares = Spares(lambda: self._interpreter(None, subprocess.PIPE))
 
     def _close(self) -> None:
         if self.server:
@@ -133,6 +159,8 @@ class Launcher:
             if not self.used:
                 self.server.kill()  # it may still be importing
             self.server.wait()
+        if self.spares:
+            self.spares.close()
         process.remove_tree(self.folder)
 
     def _make_traversable(self, name: str) -> Path:
@@ -147,7 +175,7 @@ class Launcher:
             course=str(self.course.root),
             folder=str(self.folder),
             preload=self.preload,
-            defer={} if self.warm else self.course.settings.defer,
+            defer={} if self.warm and control is not None else self.course.settings.defer,
             warm=self.warm,
             private=self.private,
             shared=str(self.shared) if self.shared else None,

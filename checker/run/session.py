@@ -120,7 +120,10 @@ class Session:
             return self._load_error
         worker, self.worker = self.worker, None  # it is put back only if it replies
         answer = worker.exchange(request, reply, _deadline(seconds))
-        self.worker = None if isinstance(answer, Failure) else worker
+        if isinstance(answer, Failure):
+            self.launcher.note_death()
+        else:
+            self.worker = worker
         return answer
 
     def program(self, fixtures: Fixtures) -> Future[ProgramRun]:
@@ -238,6 +241,7 @@ class Session:
             self._load_error = failure
         self._skip += statements[-1:]
         self._fatal.append(failure)
+        self.launcher.note_death()
 
     def _keep(self, pictures: list[bytes]) -> None:
         if self.pictures is not None:

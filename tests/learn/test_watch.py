@@ -148,3 +148,39 @@ def test_another_file_marks_no_progress(desk, watch):
     sees(terminal, "On to Stage 3", "to check stage 3")
     assert quit_with(terminal, "q") == 0
     assert desk.marks() == "   "
+
+
+def spares_of(terminal):
+    children = psutil.Process(terminal.pid).children()
+    return [child for child in children if "-P" in child.cmdline()]
+
+
+@pytest.mark.parametrize("ending", ["q", "kill"])
+def test_without_fork_each_save_finds_a_spare_and_none_is_left(desk, watch, monkeypatch, tmp_path, ending):
+    monkeypatch.setenv("STAGECHECK_SPAWN", "1")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    terminal = watch("--stage", "1")
+    used = []
+    for turn in range(3):
+        sees(terminal, "to check stage 1")
+        spares = spares_of(terminal)
+        if turn == 2:
+            for spare in spares[:-1]:
+                spare.kill()
+                while spare.status() != psutil.STATUS_ZOMBIE:
+                    pass
+        # It fails, so the search for the faulty line takes workers too.
+        desk.save(desk.first.replace("2 * x", "int(f'worker {os.getpid()}')") + f"import os  # {turn}\n")
+        terminal.expect(r"worker (\d+)'")
+        used.append(int(terminal.match[1]))
+        assert used[-1] in [spare.pid for spare in spares]
+    assert len(set(used)) == 3
+    sees(terminal, "to check stage 1")
+    spares = spares_of(terminal)
+    assert len(spares) == 3
+    if ending == "q":
+        assert quit_with(terminal, "q") == 0
+    else:
+        terminal.kill(9)
+        psutil.wait_procs(spares, timeout=5)
+        assert all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in spares)
