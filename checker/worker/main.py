@@ -218,7 +218,7 @@ class ThisProcess:
             os.dup2(file.fileno(), 1)
         os.dup2(self.nowhere, 0)
         os.dup2(self.nowhere, 2)
-        self.stdout = open(1, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
+        self.stdout = open(1, "w", encoding="utf-8", errors="backslashreplace", newline="\n", closefd=False)  # noqa: SIM115
         sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
         sys.stdin, sys.stderr = NoInput(), self.prints.errors
         if self.job.stdin is not None:

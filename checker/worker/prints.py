@@ -14,13 +14,11 @@ class Prints:
         self.end = b""
         self.passed_on = False  # to the real descriptor, in `check debug`
         # One that a logging handler can hold on to from the start.
-        self.errors = self.stream = io.TextIOWrapper(
-            io.BufferedWriter(_Sink(self, 2)), "utf-8", "backslashreplace", line_buffering=True
-        )
+        self.errors = self.stream = self._stream(2, line_buffering=True)
 
     def open(self) -> None:
         """Both streams are one, so that their lines stay in order. It is buffered, so that `print` stays fast."""
-        self.stream = io.TextIOWrapper(io.BufferedWriter(_Sink(self, 1)), "utf-8", "backslashreplace")
+        self.stream = self._stream(1, line_buffering=False)
         sys.stdout = sys.__stdout__ = sys.stderr = self.stream  # type: ignore[misc]
 
     def take(self) -> str:
@@ -29,6 +27,11 @@ class Prints:
             self.stream.flush()
         end, self.end = self.end, b""
         return end.decode(errors="replace")
+
+    def _stream(self, descriptor: int, line_buffering: bool) -> io.TextIOWrapper:
+        """Lines end alike on every system."""
+        sink = io.BufferedWriter(_Sink(self, descriptor))
+        return io.TextIOWrapper(sink, "utf-8", "backslashreplace", "\n", line_buffering)
 
 
 class _Sink(io.RawIOBase):
