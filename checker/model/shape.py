@@ -12,6 +12,11 @@ class Shape(Struct, frozen=True, array_like=True):
     kind: Kind
     size: tuple[int, ...] = ()
 
+    def __post_init__(self) -> None:
+        # It comes from a worker, and so may be forged.
+        if self.kind in ("array", "sequence", "dict") and not 0 < len(self.size) <= 64:
+            raise ValueError("A collection has a size.")
+
     def is_like(self, other: "Shape") -> bool:
         return (
             self == other

@@ -29,6 +29,8 @@ OBSERVE = "__observe__"
 # The value of a candidate that raised an error or ran too long.
 NO_VALUE = b'"<no value>"'
 
+Count = Annotated[int, Meta(ge=0, le=2**40)]
+
 
 class Start(Struct, kw_only=True):
     """How a fresh interpreter is to prepare. It says nothing of any submission."""
@@ -162,9 +164,9 @@ class Trace(Struct):
     """What a case ran of the learner's code."""
 
     lines: dict[str, list[int]]  # by file
-    lines_run: int  # repeats included
+    lines_run: Count  # repeats included
     last_instruction: int  # within the line that raised
-    library_calls: int = 0  # of functions that are written in Python
+    library_calls: Count = 0  # of functions that are written in Python
 
 
 Container = Literal["array", "pandas", "list"]

@@ -131,6 +131,15 @@ def test_a_newer_save_cancels_the_run(desk, watch):
     assert "✗" not in sees(terminal, "Passed")
 
 
+def test_the_faulty_line_follows_the_verdict(desk, watch):
+    terminal = watch()
+    sees(terminal, "save sums.py to check stage 1")
+    desk.save(desk.first.replace("2 * x", "2 + x"))
+    sees(terminal, "0 of 10 points", "With one change to line 3, every case passes.")
+    desk.save(desk.first)
+    sees(terminal, "save sums.py to check stage 2")
+
+
 def test_saves_leave_nothing_behind(desk, watch):
     terminal = watch("--stage", "1")
     sees(terminal, "to check stage 1")

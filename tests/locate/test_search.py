@@ -101,6 +101,15 @@ def test_a_candidate_that_does_harm_spoils_nothing(search, with_bugs, harm):
     assert (failed[0].basis, failed[0].line) == ("repair", 13)
 
 
+def test_code_that_sleeps_does_not_hold_up_the_search_for_long(search, with_bugs):
+    sleep = (
+        "    middle = mean(xs)\n",
+        "    middle = mean(xs)\n    if middle < 0:\n        __import__('time').sleep(600)\n",
+    )
+    failed, _ = search(with_bugs(sleep, ("** 0.5", "** 2")))
+    assert (failed[0].basis, failed[0].line) == ("repair", 13)
+
+
 def test_the_answer_is_repeatable(search, with_bugs):
     text = with_bugs(("total / len(xs)", "total"))
     assert search(text)[1] == search(text)[1]

@@ -1,8 +1,7 @@
-"""Say where a stage's fault is, and only as much as was shown."""
+"""Find where a failed stage's fault is: search for a repair, confirm it, and else fall back on weaker evidence."""
 
 import contextlib
 import copy
-import difflib
 import re
 import threading
 from itertools import groupby, islice
@@ -10,19 +9,19 @@ from itertools import groupby, islice
 from msgspec.structs import replace
 
 from checker.course.fixtures import CaseFixture, Fixtures, MistakeFixture
-from checker.edits.text import Splice
 from checker.judge.check import check
 from checker.judge.explain.code import LearnerCode
 from checker.judge.locate import clues
 from checker.judge.locate.frontier import Repair
 from checker.judge.locate.search import Search
 from checker.judge.locate.suspects import Suspects
-from checker.judge.locate.trials import Change, Trials, runs_script
+from checker.judge.locate.trials import Trials, runs_script
+from checker.judge.locate.wording import Wording, difference
 from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Forms
 from checker.model.errors import Fault
 from checker.model.failure import Frame
-from checker.model.result import FORBIDDEN, Basis, CaseResult, Location, StageResult
+from checker.model.result import FORBIDDEN, CaseResult, Location, StageResult
 from checker.run.launcher import Launcher
 from checker.run.session import Session
 from checker.submission.model import Submission
@@ -41,7 +40,10 @@ def locate(
     """Search in a worker of its own. The verdict stands whatever happens, so a fault only ends the search."""
     if not is_worth_a_search(result) or submission.failure:
         return []
-    with contextlib.suppress(Fault), Session(launcher, submission, [fixtures], cancel) as session:
+    with (
+        contextlib.suppress(Fault, RecursionError),
+        Session(launcher, submission, [fixtures], cancel) as session,
+    ):
         return list(map(result.for_keys, _Locator(session, fixtures, result.joined(), forms).locations()))
     return []
 
@@ -60,6 +62,7 @@ class _Locator:
         self.submission = session.submission
         self.fixtures = fixtures
         self.results = {case.name: case for case in result.cases if not case.hidden}
+        self.wording = Wording(session.submission)
         self.trials = Trials(session, fixtures, forms)
         cases = [case for case in fixtures.expected.cases if case.name in self.results and not case.advice]
         failing = [case for case in cases if _is_searched(self.results[case.name])]
@@ -137,14 +140,9 @@ class _Locator:
         if not passed >= {case.name for case in self.failing} and not search.is_no_accident(repairs):
             return None
         names = [name for name, case in self.results.items() if case.failed and name in passed]
-        lines = list(dict.fromkeys(Frame(change.file, change.edit.line) for change in repair.changes))
-        changes = " and ".join(map(self._described, repair.changes))
-        text = [f"With {changes}, {self._gain(names)}.", *map(self._quoted, lines)]
         rivals = [each.changes[0] for each in others if len(each.changes) == 1]
-        if also := [frame for each in rivals if (frame := Frame(each.file, each.edit.line)) not in lines]:
-            text.append(f"A change to {self._place(also[0])} gave the right answers too.")
-        edit = "\n".join(line for name in edited for line in _difference(files[name].text, edited[name]))
-        return replace(self._location(names, text, "repair", lines[0]), edit=edit)
+        edit = "\n".join(line for name in edited for line in difference(files[name].text, edited[name]))
+        return replace(self.wording.repair(names, repair.changes, self._gain(names), rivals), edit=edit)
 
     def _passed_with(self, edited: dict[str, str]) -> set[str]:
         files = self.submission.files | {name: _as_utf8(text) for name, text in edited.items()}
@@ -155,14 +153,6 @@ class _Locator:
         with Session(self.session.launcher, submission, [fixtures], self.session.cancel) as session:
             *_, (_, result) = check(session)
         return {case.name for case in result.joined().cases if case.status == "passed"}
-
-    def _described(self, change: Change) -> str:
-        edit, place = change.edit, self._place(Frame(change.file, change.edit.line))
-        match edit.splices:
-            case [Splice(start, end)] if start == end:
-                side = "before" if start <= change.scope.file.line_start(edit.line) else "after"
-                return f"one more statement {side} {place}"
-        return f"one change to {place}"
 
     def _gain(self, names: list[str]) -> str:
         if len(names) == sum(case.failed for case in self.results.values()):
@@ -176,8 +166,7 @@ class _Locator:
         locations = []
         for lines, group in groupby(filter(self._has_certain_mistake, cases), self._mistake_lines):
             if len({suspects.statement(frame.file, frame.line) for frame in lines}) == 1:
-                text = [f"Only {self._place(lines[0])} fits the likely cause.", self._quoted(lines[0])]
-                locations.append(self._location([case.name for case in group], text, "mistake", lines[0]))
+                locations.append(self.wording.mistake([case.name for case in group], lines[0]))
         return locations
 
     def _has_certain_mistake(self, case: CaseFixture) -> bool:
@@ -192,39 +181,13 @@ class _Locator:
         if not case:
             return []
         suspects, ran = search.suspects, search.ran[case.id]
-        text = [f"No small change was found that fixes '{case.name}'."]
-        functions = [scope.function.name for scope in suspects.scopes_of(ran) if scope.function]
-        if len(functions) > 1 and not self.in_program:
-            text[0] += f" The functions that it ran are: {', '.join(functions[:12])}."
-        only = sorted(ran - suspects.passing.keys())
-        if (
-            all(each.id in search.ran for each in self.passing)
-            and ran & suspects.passing.keys()
-            and 0 < len(only) <= 4
-        ):
-            text += ["No case that passes ran these lines:", *(self._quoted(Frame(*line)) for line in only)]
-        return [Location([each.name for each in unplaced], "\n".join(text))]
-
-    def _location(self, names: list[str], text: list[str], basis: Basis, frame: Frame) -> Location:
-        place = self.submission.place(frame.file, frame.line)
-        module = None if frame.file == self.submission.script else frame.file
-        return Location(names, "\n".join(text), basis, module, place.line, place.cell)
-
-    def _place(self, frame: Frame) -> str:
-        place = self.submission.place(frame.file, frame.line)
-        line = f"line {place.line} of cell {place.cell}" if place.cell else f"line {place.line}"
-        return line if frame.file == self.submission.script else f"{line} of {frame.file}"
-
-    def _quoted(self, frame: Frame) -> str:
-        line = self.submission.place(frame.file, frame.line).line
-        return f"    {line} | {self.submission.source_line(frame.file, frame.line)[:200]}"
+        scopes = [] if self.in_program else suspects.scopes_of(ran)
+        functions = [scope.function.name for scope in scopes if scope.function]
+        all_known = all(each.id in search.ran for each in self.passing) and ran & suspects.passing.keys()
+        untested = [Frame(*line) for line in sorted(ran - suspects.passing.keys())] if all_known else []
+        return [self.wording.no_line([each.name for each in unplaced], case.name, functions, untested)]
 
 
 def _as_utf8(text: str) -> bytes:
     """A coding line is put out of use, since it may name another encoding."""
     return re.sub(r"\A((?:.*\n)??[ \t\f]*#.*?coding)[:=]", r"\1 ", text).encode()
-
-
-def _difference(before: str, after: str) -> list[str]:
-    lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), lineterm="", n=1))[3:]
-    return ["..." if line.startswith("@@") else f"{line[0]} {line[1:200]}".rstrip() for line in lines[:24]]

@@ -19,6 +19,7 @@ Line = tuple[str, int]
 
 # The number of edits grows with the square of a function's length.
 MAX_NODES = 2500
+MAX_PAIRS = 15_000  # of a value and a variable; a function with more gets only the first group of edits
 
 # What is added to the cost of each edit of a statement. One unit makes it about ten times less likely.
 NOT_IN_ALL_FAILURES = 1.0
@@ -50,7 +51,8 @@ class Suspects:
         return self._statements.get((file, line), (file, line))
 
     def lines(self, trace: Trace) -> set[Line]:
-        return {self.statement(file, line) for file, lines in trace.lines.items() for line in lines}
+        ran = ((file, line) for file, lines in trace.lines.items() for line in lines)
+        return {self._statements[line] for line in ran if line in self._statements}
 
     def add_pass(self, trace: Trace, easy: bool) -> None:
         for line in self.lines(trace):
@@ -87,6 +89,8 @@ class Suspects:
         return {self.statement(self.scopes[scope], node.lineno) for node, _ in scope.nodes}
 
     def _changes(self, scope: Scope, group: int) -> list[Change]:
+        if group and len(scope.values) * len(scope.variables) > MAX_PAIRS:
+            return []
         cheapest: dict[object, Edit] = {}
         for edit in sorted(GROUPS[group][1](scope)):
             cheapest.setdefault(edit.splices, edit)
