@@ -94,7 +94,7 @@ def test_hints_start_from_the_failure(number, failed, first):
 
 @every_stage
 def test_every_case_has_hints_that_begin_with_a_question_and_end_with_code(stage):
-    for case in fixtures_of(stage).expected.cases:
+    for case in [each for whole in fixtures_of(stage).expected.cases for each in whole.as_shown]:
         order = hint_order(stage, case.name)
         assert any(phrase in case.name for phrase in stage.hint_topics[order[0]]), case.name
         assert "?" in stage.hints[order[0]]
