@@ -85,10 +85,10 @@ class Saves:
 
     def _prompts(self, folders: set[Path]) -> Generator[object, None, None]:
         if folders and not self.poll:
-            from watchfiles import watch
-
-            yield None  # for a save made while that was imported
             try:
+                from watchfiles import watch
+
+                yield None  # for a save made while that was imported
                 yield from watch(
                     *folders,
                     watch_filter=None,
@@ -99,7 +99,7 @@ class Saves:
                     yield_on_timeout=True,
                     stop_event=self.stopped,
                 )
-            except (OSError, RuntimeError):  # such as the system's limit on watches
+            except (ImportError, OSError, RuntimeError):  # such as the system's limit on watches
                 self.poll = True
         elif not self.stopped.wait(POLL_SECONDS):
             yield None
