@@ -6,6 +6,7 @@ python benchmarks/locate.py class DIR                        # the reports that 
 
 import argparse
 import json
+import re
 import statistics
 import time
 import tomllib
@@ -17,6 +18,7 @@ from checker.course.fixtures import fixtures_of
 from checker.course.layout import load_course
 from checker.judge.check import check
 from checker.judge.locate.location import locate
+from checker.model.result import CaseResult
 from checker.run.launcher import Launcher
 from checker.run.session import Session
 from checker.submission.script import with_script
@@ -47,17 +49,11 @@ def planted(folder: Path, only: list[int], verbose: bool) -> None:
             for location in locations:
                 result.add_location(location, submission.script)
             case = next(case for case in result.cases if case.failed)
-            outcome = (
-                "no line"
-                if case.basis not in STATED
-                else "exact"
-                if case.line in bug["lines"]
-                else "wrong line"
-            )
+            outcome = outcome_of(case, bug["lines"])
             outcomes.append((len(bug["old"]), outcome, str(case.basis)))
-            times += [taken] if outcome != "no line" else []
+            times += [taken] if case.basis in ("repair", "mistake") else []
             print(
-                f"{number:3} stage {bug['stage']:2}  {outcome:10} {case.basis or '':9} {taken:5.2f} s  {bug['kind']}"
+                f"{number:3} stage {bug['stage']:2}  {outcome:16} {case.basis or '':9} {taken:5.2f} s  {bug['kind']}"
             )
             if verbose:
                 print(bug["old"], bug["new"], bug["lines"], case.line, case.mistake, sep="\n")
@@ -70,6 +66,17 @@ def planted(folder: Path, only: list[int], verbose: bool) -> None:
         )
     print("By basis:", dict(sorted(Counter(each[1:] for each in outcomes).items())))
     print(f"Median time from the verdict to the line: {statistics.median(times or [0]):.2f} s")
+
+
+def outcome_of(case: CaseResult, lines: list[int]) -> str:
+    if case.basis not in STATED:
+        return "no line"
+    if case.line in lines:
+        return "exact"
+    if case.basis == "traceback":
+        return "raised elsewhere"  # which the text claims, and no more
+    quoted = map(int, re.findall(r"(?m)^ +(\d+) \| ", case.message))
+    return "also named" if any(line in lines for line in quoted) else "wrong line"
 
 
 def with_bug(folder: Path, bug: dict[str, Any]) -> str:

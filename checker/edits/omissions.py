@@ -48,6 +48,8 @@ def wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
         if getattr(parent, "iter", None) is node:
             yield from ((f"range({text})", 1.9), (f"range(len({text}))", 1.9), (f"enumerate({text})", 2.2))
         doubt = 0.0 if shape else UNSEEN
+        if isinstance(parent, ast.Assign) and variable(node) and shape and shape.size:
+            yield f"{text}.copy()", 1.0  # a second name was taken for a copy
         for wrappers in _wrappers(shape, node, parent):
             for wrapper, cost in wrappers.items():
                 if "np." not in wrapper or scope.numpy:

@@ -102,8 +102,18 @@ def slips(node: ast.AST, parent: ast.AST, scope: Scope) -> Changes:
         case ast.Tuple(elts=items) | ast.List(elts=items):
             texts = list(map(file.source, items))
             bare = isinstance(node, ast.Tuple) and isinstance(parent, ast.Subscript)
-            around = "{}" if bare else "[{}]" if isinstance(node, ast.List) else "({},)"
-            yield from ((around.format(", ".join(other)), cost) for other, cost in _reordered(texts) if other)
+            around = (
+                "{}"
+                if bare
+                else "[{}]"
+                if isinstance(node, ast.List)
+                else "({})"
+                if len(items) > 2
+                else "({},)"
+            )
+            # To swap two targets is to swap every later use of them.
+            extra = 0.6 if isinstance(node.ctx, ast.Store) else 0.0
+            yield from ((around.format(", ".join(other)), cost + extra) for other, cost in _reordered(texts))
             if len(items) < 2 and not bare:
                 yield from ((text, 1.8) for text in ("[]", "()", "0", *texts))
         case ast.Attribute(value=value, attr=name) if not variable(node):

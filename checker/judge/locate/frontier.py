@@ -71,9 +71,8 @@ class Frontier:
         self._outcomes[self.line(change), outcome] += 1
 
     def rivals(self, change: Change) -> "Frontier":
-        """The edits of the other lines in a change's function, and of the lines that call it."""
-        name = change.scope.function.name if change.scope.function else ""
-        lines = (self.suspects.lines_in(change.scope) | self.suspects.callers(name)) - {self.line(change)}
+        """The edits of the lines whose values flow into a change's line, or out of it."""
+        lines = self.suspects.neighbours(change)
         rivals = copy.copy(self)
         rivals._only = lines
         rivals._waiting = defaultdict(list, {line: self._waiting[line] for line in lines})
@@ -95,8 +94,8 @@ class Frontier:
         return cost + self._line_cost(line) + (FATAL if seen[line, "fatal"] else 0)
 
     def _line_cost(self, line: Line) -> float:
-        """What the passing cases ran helps to find a repair, but cannot rank two repairs, as both keep them passing."""
-        return self.suspects.cost(line) if self._only is None else self.suspects.bias.get(line, 0)
+        """What is known of a line helps to find a first repair. Among its rivals, every line counts the same."""
+        return self.suspects.cost(line) if self._only is None else 0
 
     def _floor(self, unmade: tuple[Scope, int]) -> float:
         scope, group = unmade

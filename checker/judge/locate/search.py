@@ -27,9 +27,10 @@ SLOWER = 5
 OTHER_CASE = 0.9
 NEXT_EDIT = 0.6
 
-# After the first repair, edits that cost up to this much more are still tried, to see if another line would do.
-RIVAL_COST = 0.2
-RIVAL_WORK = 200_000
+# After the first repair, edits of nearby lines are tried up to this much more cost, to see if one would do too.
+RIVAL_COST = 0.3
+RIVAL_FLOOR = 1.7
+RIVAL_WORK = 400_000
 
 # An edit of this cost or less undoes a slip that beginners often make.
 COMMON_SLIP = 1.4
@@ -113,7 +114,10 @@ class Search:
 
     def _with_rivals(self, frontier: Frontier, found: list[Repair]) -> list[Repair]:
         best = min(found, key=_rank)
-        rivals, limit = frontier.rivals(best.changes[-1]), best.cost - frontier.kept.cost + RIVAL_COST
+        rivals, limit = (
+            frontier.rivals(best.changes[-1]),
+            max(best.changes[-1].edit.cost + RIVAL_COST, RIVAL_FLOOR),
+        )
         end = self.trials.candidates + RIVAL_WORK // self.trials.work(frontier.case)
         while rivals.level() <= limit and self.trials.candidates < end and not self.trials.in_overtime:
             found += filter(self._is_complete, self._step(rivals, limit))

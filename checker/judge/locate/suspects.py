@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 
 from checker.edits.candidates import GROUPS
@@ -71,14 +71,25 @@ class Suspects:
             return cost + (TESTED_BY_A_PASS if self.tested[line] else 0)
         return cost + self.passing.get(line, 0)
 
-    def callers(self, function: str) -> set[Line]:
-        names = (function, f"self.{function}")
-        return {
-            self.statement(file, node.lineno)
-            for scope, file in self.scopes.items()
-            for node, _ in scope.nodes
-            if variable(node) in names
-        }
+    def neighbours(self, change: Change) -> set[Line]:
+        """The statements within two steps of a change in the flow of values, and the calls of its function."""
+        scope, start = change.scope, self.statement(change.file, change.edit.line)
+        sets: dict[Line, set[str]] = defaultdict(set)
+        reads: dict[Line, set[str]] = defaultdict(set)
+        calls = set()
+        for other, file in self.scopes.items():
+            for node, parent in other.nodes:
+                line, name = self.statement(file, node.lineno), variable(node)
+                if name and scope.function and name.removeprefix("self.") == scope.function.name:
+                    calls.add(line)
+                elif name and name != "self" and (other is scope or "." in name):
+                    is_set = any(isinstance(getattr(each, "ctx", None), ast.Store) for each in (node, parent))
+                    (sets if is_set else reads)[line].add(name)
+        before = after = {start}
+        for _ in range(2):
+            before = before | {line for line in list(sets) for each in before if sets[line] & reads[each]}
+            after = after | {line for line in list(reads) for each in after if reads[line] & sets[each]}
+        return (before | after | calls) - {start}
 
     def doubt(self, change: Change) -> float:
         """How unlikely a change that works is to be the one that the learner needs."""

@@ -37,7 +37,7 @@ from checker.worker.tracing import MAX_FOLLOWED
 # The budget for a stage. It is counted in candidates, so that the result is repeatable, with a cap on CPU time.
 MAX_CANDIDATES = 6000
 MAX_SECONDS = 1.2
-RIVAL_SECONDS = 0.2  # more, to see if another line would do
+RIVAL_SECONDS = 0.3  # more, to see if another line would do
 OVERTIME = 2  # times that, to finish testing a candidate that has passed one case
 RESTART_SECONDS = 0.05
 MAX_WAIT = 10  # seconds on the clock for each second of the budget

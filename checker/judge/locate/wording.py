@@ -8,6 +8,7 @@ from checker.model.failure import Frame
 from checker.model.result import Basis, Location
 from checker.submission.model import Submission
 
+MAX_RIVALS = 2
 MAX_WIDTH = 200
 MAX_DIFFERENCE = 24
 
@@ -23,8 +24,10 @@ class Wording:
     ) -> Location:
         lines = list(dict.fromkeys(map(_frame, changes)))
         text = [f"With {' and '.join(map(self._described, changes))}, {gain}.", *map(self._quoted, lines)]
-        if also := [frame for frame in map(_frame, rivals) if frame not in lines]:
-            text.append(f"A change to {self._place(also[0])} gave the right answers too.")
+        if also := [frame for frame in dict.fromkeys(map(_frame, rivals)) if frame not in lines][:MAX_RIVALS]:
+            places = " or ".join(map(self._place, also))
+            text += [f"A change to {places} gave the right answers too, so the fault may be there."]
+            text += map(self._quoted, also)
         return self._location(cases, text, "repair", lines[0])
 
     def mistake(self, cases: list[str], line: Frame) -> Location:
