@@ -61,7 +61,8 @@ def best_scripts(files: dict[str, bytes], course: Course) -> list[str]:
     narrow(lambda name: stem_of(name) not in imported)
     narrow(lambda name: PurePosixPath(name).name == "main.py")
     different = {text[name]: name for name in reversed(names)}.values()  # copies count once
-    return sorted({name if name in own else notebook_of.get(name, name) for name in different})
+    named = set(own)
+    return sorted({name if name in named else notebook_of.get(name, name) for name in different})
 
 
 def has_course_name(name: str, course: Course) -> bool:

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic, process_time, sleep
@@ -12,11 +13,16 @@ from typing import Literal
 
 from checker.model.failure import Failed
 from checker.system import process
-from checker.worker.overtime import Overtime
+from checker.worker.overtime import Overtime, Probe, may_be_in_while
+from checker.worker.sleeping import Sleep
 
 TICK = 0.05
 LONGEST_WAIT = 40
 LONGEST_GAP = 0.5
+
+# An endless loop is looked for after this much CPU time, and again whenever that has grown by the factor.
+FIRST_PROBE = 0.03
+PROBE_FACTOR = 4
 
 
 def overrun(limit: float, computed: float, elapsed: float) -> Literal["timeout", "waiting"] | None:
@@ -43,9 +49,12 @@ class Clock:
     def __init__(self, leave: Callable[[int], object]) -> None:
         self.seconds: float | None = None
         self.overtime: Overtime | None = None
+        self.probe: Probe | None = None
+        self.pid = os.getpid()
         self.paused = False  # a person is at the keyboard
         self._restart()
         signal.signal(signal.SIGINT, self._interrupted)
+        time.sleep = Sleep(self._before_sleep)
         threading.Thread(target=self._watch, args=(os.getppid(), leave), daemon=True).start()
 
     @contextmanager
@@ -62,7 +71,14 @@ class Clock:
         if self.overtime:
             self.overtime.end()
             self.overtime = None
+        self._end_probe()
+        self.next_probe = FIRST_PROBE
         self.started = process_time(), Stopwatch()
+
+    def _end_probe(self) -> None:
+        if self.probe:
+            self.probe.end()
+            self.probe = None
 
     def _overrun(self) -> Literal["timeout", "waiting"] | None:
         seconds, (cpu, wall) = self.seconds, self.started
@@ -75,12 +91,13 @@ class Clock:
     def _watch(self, parent: int, leave: Callable[[int], object]) -> None:
         while os.getppid() == parent:
             sleep(TICK)
-            if self._overrun():
+            if self._overrun() or self._probe_is_due():
                 process.interrupt_main_thread()
         leave(1)
 
     def _interrupted(self, number: int, frame: FrameType | None) -> None:
         kind = self._overrun()
+        self._end_probe()
         if kind and importing(frame):
             self._restart()
         elif kind == "timeout" and self.overtime:
@@ -89,6 +106,39 @@ class Clock:
             self.overtime = Overtime(frame, f"{self.seconds:g}")  # until the next tick
         elif kind:
             raise Failed(kind, f"{self.seconds:g}")
+        elif may_be_in_while(frame) and not sys.gettrace() and self._left_to_itself():
+            self.probe = Probe(frame, f"{self.seconds:g}")
+
+    def _probe_is_due(self) -> bool:
+        computed = process_time() - self.started[0]
+        # A handler of the learner's must not be called before the time is up.
+        if (
+            not self.seconds
+            or computed < self.next_probe
+            or signal.getsignal(signal.SIGINT) != self._interrupted
+        ):
+            return False
+        if not may_be_in_while(sys._current_frames().get(threading.main_thread().ident or 0)):
+            return False
+        self.next_probe = PROBE_FACTOR * computed
+        return True
+
+    def _before_sleep(self, seconds: float, caller: FrameType) -> None:
+        # Less a second, so that a sleep which ends close to the limit gets its chance.
+        late = (
+            self.seconds and overrun(self.seconds, process_time() - self.started[0], seconds - 1) == "waiting"
+        )
+        if late and not importing(caller) and self._left_to_itself():
+            raise Failed("waiting", f"{self.seconds:g}")
+
+    def _left_to_itself(self) -> bool:
+        """Whether the code runs against a limit, with no thread, child or alarm that could end its wait."""
+        alarm = sys.platform != "win32" and any(signal.getitimer(signal.ITIMER_REAL))
+        alone = threading.active_count() == 2 and os.getpid() == self.pid  # the other thread is the clock's
+        had_children = os.times().children_user > 1  # the judge allows time for their work
+        if not self.seconds or self.paused or alarm or had_children or not alone:
+            return False
+        return not process.descendants(self.pid)
 
 
 def importing(frame: FrameType | None) -> bool:

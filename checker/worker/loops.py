@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import linecache
 import marshal
 import sys
 from collections.abc import Mapping, Sized
@@ -11,6 +12,7 @@ from checker.worker.statements import names_in
 
 Scope = Mapping[str, Any]
 
+LOOPS = (ast.For, ast.AsyncFor, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 FINITE_METHODS = {"items", "keys", "values", "split", "splitlines", "iterrows", "itertuples", "tolist"}
 FINITE_IF_ARGUMENTS_ARE = {"enumerate", "zip", "reversed"}
 GROWING_METHODS = {"append", "extend", "insert"}
@@ -20,6 +22,15 @@ PURE_BUILTINS = {
 }  # fmt: skip
 PLAIN_TYPES = (bool, int, float, str, type(None))
 MAX_ITEMS = 2000
+
+
+def nodes_of(file: str) -> list[Any]:
+    """Its statements and comprehensions; nothing, for text that was given to `exec`."""
+    try:
+        tree = ast.parse("".join(linecache.getlines(file)))
+    except (SyntaxError, ValueError):
+        return []
+    return [node for node in ast.walk(tree) if isinstance(node, (ast.stmt, *LOOPS))]
 
 
 def must_end(loop: ast.AST, scope: Scope) -> bool:
@@ -57,16 +68,18 @@ def is_empty(loop: ast.While) -> bool:
     return False
 
 
-def deciding_state(loop: ast.While, scope: Scope) -> bytes | None:
+def deciding_state(loop: ast.While, scope: Scope, whole: bool = False) -> bytes | None:
     """All that decides which way a round of this loop goes. If it comes round twice, the loop cannot end.
 
     None if that cannot be known, as when the loop calls a function or uses anything but plain data.
+    An error may still end it, unless the state is `whole`.
     """
     names = names_in(loop)
-    deciding = _deciding_names(loop) & scope.keys()
+    deciding = (_names_read(loop) if whole else _deciding_names(loop)) & scope.keys()
     functions = {name for name in names - scope.keys() if name in vars(builtins)}
     waits = any(isinstance(node, ast.Yield | ast.YieldFrom | ast.Await) for node in ast.walk(loop))
-    if waits or functions - PURE_BUILTINS or not all(_is_plain(scope[name]) for name in names & scope.keys()):
+    pure = PURE_BUILTINS - {"print"} if whole else PURE_BUILTINS  # it can fail, at the limit on output
+    if waits or functions - pure or not all(_is_plain(scope[name]) for name in names & scope.keys()):
         return None
     values = [(name, scope[name]) for name in sorted(deciding)]
     # Another name for a deciding list could change it later, by a value that is no part of this state.
@@ -76,6 +89,18 @@ def deciding_state(loop: ast.While, scope: Scope) -> bytes | None:
         return marshal.dumps(values, 2)  # a version that does not record which values are one object
     except ValueError:  # far down a list, something is not plain
         return None
+
+
+def _names_read(loop: ast.While) -> set[str]:
+    """All of the loop's variables, but for lists that it only appends to and counters that it only steps."""
+    growing: list[ast.expr] = []
+    for node in ast.walk(loop):
+        match node:
+            case ast.Call(ast.Attribute(name, "append")) | ast.AugAssign(
+                name, ast.Add() | ast.Sub(), ast.Constant()
+            ):
+                growing.append(name)
+    return {node.id for node in ast.walk(loop) if isinstance(node, ast.Name) and node not in growing}
 
 
 def _deciding_names(loop: ast.While) -> set[str]:

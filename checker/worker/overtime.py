@@ -1,4 +1,4 @@
-"""Follow code for a moment once its time is up, to tell whether it is slow or stuck."""
+"""Follow code for a moment, to tell whether it is slow or stuck."""
 
 import ast
 import linecache
@@ -12,11 +12,15 @@ from typing import Any
 
 from checker.model.failure import Failed, Pace
 from checker.worker import loops
+from checker.worker.loops import LOOPS
 from checker.worker.statements import lines_of
 
-LOOPS = (ast.For, ast.AsyncFor, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 # Where a case or a script is started from.
 STARTS = ("checker.worker.main", "checker.worker.script")
+
+# What a probe may follow, since the time counts against the code.
+PROBE_LINES = 3000
+PROBE_ROUNDS = 12
 
 
 class Overtime:
@@ -26,7 +30,7 @@ class Overtime:
         self.limit = limit
         self.shown: Pace | None = None
         self.states: dict[tuple[FrameType, ast.While], set[tuple[int, bytes]]] = {}
-        self.nodes = cache(_nodes_of)
+        self.nodes = cache(loops.nodes_of)
         self.at_line = cache(self._at_line)
         for each in filter(_is_learners, _stack(frame)):
             each.f_trace = self._stepped
@@ -77,12 +81,15 @@ class Overtime:
         # An error could end the loop by design, and a thread other than the clock's could change anything.
         if any(isinstance(each, ast.Try) for each in around) or threading.active_count() > 2:
             return False
-        if not (state := loops.deciding_state(loop, _scope(frame))):
+        if not (state := self._state(loop, frame)):
             return False
         seen = self.states.setdefault((frame, loop), set())
         repeated = (frame.f_lasti, state) in seen
         seen.add((frame.f_lasti, state))
         return repeated
+
+    def _state(self, loop: ast.While, frame: FrameType) -> bytes | None:
+        return loops.deciding_state(loop, _scope(frame))
 
     def _around(self, frame: FrameType) -> list[ast.AST]:
         """The statements and comprehensions that hold the frame's line, outermost first."""
@@ -92,13 +99,38 @@ class Overtime:
         return [node for node in self.nodes(file) if line in lines_of(node)]
 
 
-def _nodes_of(file: str) -> list[Any]:
-    """Nothing, for text that was given to `exec`."""
-    try:
-        tree = ast.parse("".join(linecache.getlines(file)))
-    except (SyntaxError, ValueError):
-        return []
-    return [node for node in ast.walk(tree) if isinstance(node, (ast.stmt, *LOOPS))]
+class Probe(Overtime):
+    """Stops a loop before its time is up, but only on proof that nothing could end it."""
+
+    def __init__(self, frame: FrameType | None, limit: str) -> None:
+        self.lines_left, self.rounds_left = PROBE_LINES, PROBE_ROUNDS
+        super().__init__(frame, limit)
+        if self.shown:
+            self.end()
+            raise self.failure()
+
+    def _stepped(self, frame: FrameType, event: str, argument: object) -> Any:
+        self.lines_left -= 1
+        if self.lines_left <= 0 or self.rounds_left <= 0:
+            self.end()
+            return None
+        if event == "line" and self._repeats(frame):
+            self.shown = "stuck"
+            raise self.failure()
+        return self._stepped
+
+    def _state(self, loop: ast.While, frame: FrameType) -> bytes | None:
+        state = loops.deciding_state(loop, _scope(frame), whole=True)
+        self.rounds_left = self.rounds_left - 1 if state else 0
+        return state
+
+
+def may_be_in_while(frame: FrameType | None) -> bool:
+    """A quick test on the text, which spares most code a probe."""
+    if not frame or not _is_learners(frame):
+        return False
+    lines = linecache.getlines(frame.f_code.co_filename)
+    return any("while" in line for line in lines[max(frame.f_code.co_firstlineno - 1, 0) : frame.f_lineno])
 
 
 def _scope(frame: FrameType) -> loops.Scope:

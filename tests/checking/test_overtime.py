@@ -1,5 +1,7 @@
 """Code that runs out of time is called slow, or stuck, only where that is so."""
 
+import sys
+
 import pytest
 
 from checker.author.build import build
@@ -16,6 +18,11 @@ COURSE = {
     "stages/01-count/task.md": "# Count\n",
     "stages/01-count/cases.py": "from checker.cases import case\n"
     "@case(seconds=0.05)\ndef large(code):\n    return code.count(10**9)\n",
+    "stages/02-patient/task.md": "# Patient\n",
+    "stages/02-patient/cases.py": "from checker.cases import case\n"
+    "@case(seconds=60)\ndef first(code):\n    return code.count(1)\n"
+    "@case(seconds=60)\ndef second(code):\n    return code.count(2)\n"
+    "@case(seconds=60)\ndef third(code):\n    return code.count(3)\n",
 }
 SLOW, STUCK, NEITHER = "it is too slow", "this loop never ends", "still computing at the time limit."
 BODIES = {
@@ -47,21 +54,73 @@ def runner(tmp_path_factory):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, encoding="utf-8")
     with AuthorRunner(load_course(root)) as runner:
-        build(runner, runner.course.stage(1))
+        for stage in runner.course.stages:
+            build(runner, stage)
         yield runner
+
+
+def checked(runner, tmp_path, body, stage):
+    code = "def count(n):\n" + "".join(f"  {line}\n" for line in body.splitlines())
+    (tmp_path / "count.py").write_text(code, encoding="utf-8")
+    submission = read_submission(tmp_path / "count.py", runner.course)
+    with Session(runner.launcher, submission, [Fixtures(runner.course.stage(stage))]) as session:
+        [(_, result)] = check(session)
+    return code, result.cases
 
 
 @pytest.mark.parametrize("body", BODIES)
 def test_what_a_timeout_claims(runner, tmp_path, body):
-    code = "def count(n):\n" + "".join(f"  {line}\n" for line in body.splitlines())
-    (tmp_path / "count.py").write_text(code, encoding="utf-8")
-    submission = read_submission(tmp_path / "count.py", runner.course)
-    with Session(runner.launcher, submission, [Fixtures(runner.course.stage(1))]) as session:
-        [(_, result)] = check(session)
-    [case] = result.cases
+    code, [case] = checked(runner, tmp_path, body, 1)
     assert case.status == "timeout"
     assert BODIES[body] in case.message
     if BODIES[body] == STUCK:
         assert code.splitlines()[case.line - 1].lstrip().startswith("while")
     else:
         assert "loop" not in case.message
+
+
+@pytest.mark.parametrize(
+    ("runaway", "words"),
+    [
+        ("while True: pass", STUCK),
+        ("while n < 3:\n    steps += 1\n    out.append(n)", STUCK),
+        ("while n < 3:\n    j = 0\n    while j < 2:\n      j += 1", STUCK),
+        ("time.sleep(600)", "sat waiting"),
+        ("while True:\n    time.sleep(0.1)", "sat waiting"),
+    ],
+)
+def test_a_sure_timeout_is_not_waited_for_and_costs_no_other_case(runner, tmp_path, runaway, words):
+    """The code tells whether it was left to use up a limit: if so, its third answer is wrong."""
+    body = (
+        "import time\nsteps, out, began = 0, [], vars(count).setdefault('began', time.monotonic())\n"
+        f"if n < 3:\n  {runaway}\nreturn n if time.monotonic() - began < 39 else 0"
+    )
+    _, cases = checked(runner, tmp_path, body, 2)
+    assert [case.status for case in cases] == ["timeout", "timeout", "passed"]
+    assert words in cases[0].message
+
+
+ALARM = (
+    "import signal, time\nsignal.signal(signal.SIGALRM, lambda *_: 1 / 0)\n"
+    "def wait():\n  signal.setitimer(signal.ITIMER_REAL, 0.15)\n  {}\n"
+    "try: wait()\nexcept ZeroDivisionError: return n"
+)
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs an alarm")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "i = 0\nwhile i < 3e6:\n  i += 1\nreturn n",
+        # Nothing that decides the loop changes, and an error ends it.
+        "def drain(xs):\n  while True:\n    xs.pop()\ntry: drain([0] * 4_000_000)\nexcept IndexError: return n",
+        "def fall(i):\n  while True:\n    i -= 1\n    x = 1 / i\n"
+        "try: fall(2_000_000)\nexcept ZeroDivisionError: return n",
+        "for _ in range(10**6):\n  go = True\n  while go:\n    go = False\nreturn n",
+        "import pickle, time\nclass A: wait = pickle.loads(pickle.dumps(time.sleep))\nA().wait(0.01)\nreturn n",
+        pytest.param(ALARM.format("time.sleep(600)"), marks=posix),
+        pytest.param(ALARM.format("while True: pass"), marks=posix),
+    ],
+)
+def test_what_would_end_in_time_is_left_to_end(runner, tmp_path, body):
+    assert {case.status for case in checked(runner, tmp_path, body, 2)[1]} == {"passed"}

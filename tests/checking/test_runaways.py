@@ -57,7 +57,7 @@ def strict(course_copy):
         ("while True: pass", "timeout", "Timed out"),
         ("return sum(__import__('itertools').count())", "timeout", "Timed out"),
         ("exec('while 1:\\n try:\\n  while 1: len(())\\n except: pass')", "timeout", "Timed out"),
-        ("__import__('time').sleep(999)", "timeout", "sat waiting"),
+        ("[__import__('time').sleep(0.1) for _ in range(9999)]", "timeout", "sat waiting"),
         ("return self.predict_proba(row, coef_)", "error", "keeps calling itself"),
         ("__import__('os')._exit(3)", "error", "process ended (exit code 3)"),
         pytest.param(

@@ -119,7 +119,7 @@ def test_every_kind_of_save_is_seen(desk, watch, options):
 
 
 def test_a_newer_save_cancels_the_run(desk, watch):
-    desk.save(desk.second + "import time\ntime.sleep(600)\nprint([1.0, 1.0, 1.0])\n")
+    desk.save(desk.second + "import time\nfor _ in range(600): time.sleep(1)\nprint([1.0, 1.0, 1.0])\n")
     (settings := desk.course / "stages/course.toml").write_text(
         settings.read_text() + "[limits]\nstatement_seconds = 600\n"
     )

@@ -17,6 +17,9 @@ def attempt(launch):
 
 def test_a_sleep_at_the_top_level_spares_the_functions(attempt):
     assert attempt("pass", before="time.sleep(600)") == ""
+    # With a thread beside it, the sleep is begun, and has to be interrupted.
+    thread = "import threading\nthreading.Thread(target=time.sleep, args=[600], daemon=True).start()"
+    assert attempt("pass", before=f"{thread}\ntime.sleep(600)") == ""
 
 
 def test_files_are_measured_while_they_are_open(attempt):
