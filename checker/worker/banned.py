@@ -22,15 +22,15 @@ def within_reach(names: Collection[str], root: Path, notebook: bool) -> list[str
     """The bans that the code could break. Most code names none of them, and then runs just as it is written."""
     if not names:
         return []
-    spellings = {name: _spellings(name) for name in sorted(names) if name != LOOPS}
-    wanted, words = {word for each in spellings.values() for word in each}, set[str]()
+    named, words = [name for name in names if name != LOOPS], set[str]()
     for path in root.rglob("*"):
         if path.suffix.lower() in (".py", ".ipynb") and path.is_file():
             source = path.read_bytes()
-            if found := wanted.intersection(re.findall(r"\w+", source.decode(errors="replace"))):
+            found = set(re.findall(r"\w+", source.decode(errors="replace")))
+            if any(_is_spelled(name, found) for name in named):
                 # A notebook may hold code in a string, as %%writefile does.
                 words |= found if notebook else _words_in_code(source)
-    return [name for name in sorted(names) if name == LOOPS or words.intersection(spellings[name])]
+    return [name for name in sorted(names) if name == LOOPS or _is_spelled(name, words)]
 
 
 def _words_in_code(source: bytes) -> set[str]:
@@ -45,13 +45,15 @@ def _words_in_code(source: bytes) -> set[str]:
     return {word for text in texts if isinstance(text, str) for word in text.split(".")}
 
 
-def _spellings(name: str) -> list[str]:
+def _is_spelled(name: str, words: set[str]) -> bool:
     home, _, last = name.rpartition(".")
     value = _loaded(name)
     if value is None or home not in sys.modules:
-        return [home.partition(".")[0] or last, *LOOKUPS]  # it cannot be imported without naming its package
+        # It cannot be imported without naming its package.
+        return not words.isdisjoint([home.partition(".")[0] or last, *LOOKUPS])
     # numpy.abs is also numpy.absolute.
-    return [*(key for key, item in vars(sys.modules[home]).items() if item is value), last, *LOOKUPS]
+    members = vars(sys.modules[home])
+    return not words.isdisjoint([last, *LOOKUPS]) or any(members.get(word) is value for word in words)
 
 
 def _loaded(name: str) -> Any:

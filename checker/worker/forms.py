@@ -2,7 +2,8 @@
 
 import inspect
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
+from types import FunctionType, MethodType
 from typing import Any
 
 from checker.cases import Method
@@ -45,11 +46,21 @@ def _container(value: Any) -> Container | None:
 
 
 def parameter_name(function: Any, position: int) -> str:
+    """Reading a signature takes longer than most calls do, so that of a plain function is read once."""
+    if type(function) is MethodType and type(function.__func__) is FunctionType:
+        function, position = function.__func__, position + 1
+    return (_remembered_name if type(function) is FunctionType else _read_name)(function, position)
+
+
+def _read_name(function: Any, position: int) -> str:
     try:
         parameter = list(inspect.signature(function).parameters.values())[position]
     except (TypeError, ValueError, IndexError):
         return ""
     return parameter.name if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD else ""
+
+
+_remembered_name = lru_cache(_read_name)
 
 
 def _converting(targets: dict[tuple[str, Any], str], method: Method, /, *args: Any, **options: Any) -> Any:

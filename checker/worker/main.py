@@ -49,12 +49,16 @@ if sys.platform == "linux":
 
 _real_exit = os._exit
 
+# Made here, so that a fork server does it once for all its workers.
+_jobs = msgspec.json.Decoder(Job)
+_requests = msgspec.json.Decoder(Ask | Try | Look)
+
 
 def work(
     requests: IO[bytes], replies: IO[bytes], course: Path, confine: Callable[[Path], None] | None
 ) -> NoReturn:
     try:
-        job = msgspec.json.decode(receive(requests) or b"", type=Job)
+        job = _jobs.decode(receive(requests) or b"")
         try:
             worker = ThisProcess(job, course, confine)
         except UsageError as error:
@@ -71,7 +75,7 @@ def work(
         # A child that the learner's code forked comes back here too, and must not speak for the worker.
         while os.getpid() == worker.pid:
             send(replies, reply)
-            match msgspec.json.decode(receive(requests) or b"", type=Ask | Try | Look):
+            match _requests.decode(receive(requests) or b""):
                 case Try() as request:
                     reply = worker.trier.try_candidates(request)
                 case Look() as request:

@@ -33,7 +33,7 @@ from checker.worker.messages import MAX_ABANDONED, Job
 from checker.worker.namespace import Namespace
 from checker.worker.seeds import Seeds
 from checker.worker.shutdown import Shutdown
-from checker.worker.statements import awaits, lines_of, names_in, names_set
+from checker.worker.statements import awaits, lines_of, names_in, names_set, statements_in
 
 # The loader's own stop. From here its run differs from the program's, which then needs a run of its own.
 CUT_SHORT = Failure("training")
@@ -195,7 +195,7 @@ class Script:
     def _mark_training(self, tree: ast.Module) -> None:
         if self.job.whole:
             return
-        for node in ast.walk(tree):
+        for node in statements_in(tree):
             if isinstance(node, ast.FunctionDef) and node.name in self.job.training:
                 node.decorator_list.append(ast.copy_location(ast.Name("__training__", ast.Load()), node))
 

@@ -19,6 +19,15 @@ def names_set(statement: ast.stmt) -> list[str]:
     return names
 
 
+def statements_in(tree: ast.Module) -> list[ast.AST]:
+    """At any depth, with their `except` and `case` clauses. Far quicker than a walk through every expression."""
+    nodes = list[ast.AST](tree.body)
+    for node in nodes:  # which grows meanwhile
+        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+            nodes += getattr(node, block, ())
+    return nodes
+
+
 def first_line(statement: ast.stmt) -> int:
     """Decorators included."""
     return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
