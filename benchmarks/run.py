@@ -24,6 +24,13 @@ import psutil
 HERE = Path(__file__).resolve().parent
 PLAIN = (HERE.parent / "tests/samples/right/plain.py").read_text()
 WRONG = PLAIN.replace("exp(-t)", "exp(t)")
+SAVES = {
+    "wrong": WRONG,
+    "NameError": PLAIN.replace("exp(-t)", "exp(-z)"),
+    # The slowest kind of error: other calling forms get past it, so many are tried.
+    "shape error": PLAIN.replace("coef_[1:]", "coef_"),
+    "right": PLAIN,
+}
 WHOLE = [path.read_text() for path in sorted((HERE.parent / "tests/corpus/right").glob("s4_*.py"))]
 CHECK = str(Path(sys.executable).with_name("check"))
 ENV = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | {
@@ -95,22 +102,27 @@ class Bench:
             self.against_plain(f"check stage 1, {name}", taken)
 
     def watch(self) -> None:
+        self.saves("watch, save to verdict", ENV, pause=0.4, rounds=20)
+
+    def spawn(self) -> None:
+        """The way that Windows and macOS start workers."""
+        self.saves("watch, no fork", ENV | {"STAGECHECK_SPAWN": "1"}, pause=2, rounds=9)
+
+    def saves(self, title: str, env: dict[str, str], pause: float, rounds: int) -> None:
         folder = self.workspace()
-        screen = pexpect.spawn(CHECK, ["watch", "--stage", "1"], cwd=folder, env=ENV, encoding="utf-8")
+        screen = pexpect.spawn(CHECK, ["watch", "--stage", "1"], cwd=folder, env=env, encoding="utf-8")
         screen.expect("10 of 10 points")
-        times: dict[str, list[float]] = {"right": [], "wrong": []}
-        for name, code, points in 20 * [
-            ("wrong", WRONG, r"(?<!1)0 of 10 points"),
-            ("right", PLAIN, "10 of 10 points"),
-        ]:
-            time.sleep(0.4)
+        times: dict[str, list[float]] = {name: [] for name in SAVES}
+        for name, code in rounds * list(SAVES.items()):
+            time.sleep(pause)
             started = time.perf_counter()
             (folder / "logistic.py").write_text(self.distinct(code))
-            screen.expect(points)
+            screen.expect(r"(\d+) of 10 points")
             times[name].append(time.perf_counter() - started)
+            assert (screen.match[1] == "10") == (name == "right"), screen.before
         screen.close()
         for name, taken in times.items():
-            self.against_plain(f"watch, save to verdict, {name}", statistics.median(taken))
+            self.against_plain(f"{title}, {name}", statistics.median(taken))
 
     def commands(self) -> None:
         for line in ("--help", "", "list", "task 1", "hint 1", "start"):
@@ -237,7 +249,7 @@ def report(name: str, figure: str, comparison: str) -> None:
 
 
 def main() -> None:
-    parts = ["cold", "watch", "commands", "grade", "whole", "author", "peers", "scale"]
+    parts = ["cold", "watch", "spawn", "commands", "grade", "whole", "author", "peers", "scale"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all but scale"
