@@ -107,7 +107,8 @@ class Session:
             arrays = any(each.dimensions for step in answer.steps for each in step.arguments)
             if answer.failure and answer.failure.kind == "exception" and (arrays or fixtures.expected.forms):
                 # How far an error got decides between forms. Tracing is slow, so each error is traced once.
-                if (error := repr((question.stage, case.id, answer.failure))) not in self._traces:
+                error = repr((question.stage, case.id, replace(answer.failure, in_course="")))
+                if error not in self._traces:
                     question.trace = True
                     self._traces[error] = self._retried(lambda: self._ask(question)).trace
                 answer.trace = self._traces[error]

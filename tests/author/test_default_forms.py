@@ -194,6 +194,13 @@ def test_a_course_adds_forms_and_explanations(small_course):
 
     assert course.cases(changed({"counts / 2": "count / 2"}))["halved"].message.endswith("\n\nOurs.")
 
+    # No form alone changes these errors. Only the learner's own check is worth their combinations.
+    questions = []
+    for error in ("misspelt", "assert False"):
+        course.cases(changed({FIT: error}))
+        questions.append(course.questions)
+    assert questions[0] < questions[1]
+
 
 def test_a_stage_with_only_hidden_cases_finds_forms_and_tells_nothing(small_course):
     course = small_course(REFERENCE, "", 'preload = ["pandas"]', hidden=CASES)

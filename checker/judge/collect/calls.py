@@ -58,6 +58,7 @@ class _Search:
         self.candidates = Candidates(fixtures)
         self.best = list(map(self.candidates.note, attempts))
         self.chosen: Choice = {}
+        self.forms_matter = False  # until one does, their many combinations are not tried
 
     def one_at_a_time(self) -> bool:
         before = self.chosen
@@ -66,7 +67,8 @@ class _Search:
             forms = self.candidates.for_one(method, self.chosen, probe) if probe else []
             # No change comes first, in case all that is needed is an array for a table that was returned.
             for change in [{}, *({method: form} for form in forms)]:
-                if probe and self._try(change, probe):
+                combined = any(form.own and len(form) > 1 for form in change.values())
+                if probe and (self.forms_matter or not combined) and self._try(change, probe):
                     probe = self._probe(method)
         return self.chosen is not before
 
@@ -74,20 +76,22 @@ class _Search:
         probe = self._probe(None)
         if not probe:
             return False
-        return any(self._try(change, probe) for change in self.candidates.for_several(self.chosen, probe))
+        changes = self.candidates.for_several(self.chosen, probe, pairs=self.forms_matter)
+        return any(self._try(change, probe) for change in changes)
 
     def _probe(self, method: str | None) -> Attempt | None:
         return worth_another_form(self.best, method, self.fixtures)
 
     def _try(self, change: Choice, probe: Attempt) -> bool:
-        trying = self.chosen | change
+        trying, variants = self.chosen | change, self.fixtures.expected.variants
         again = probe if trying == self.chosen else self._ask(probe.case, trying)
-        if _gets_further(again, probe) and self._adopt(trying):
+        self.forms_matter |= _changes_anything(again, probe)
+        if _gets_further(again, probe, variants) and self._adopt(trying):
             return True
         as_arrays = self.candidates.with_tables_as_arrays(trying, again)
         if as_arrays == trying:
             return False
-        return _gets_further(self._ask(probe.case, as_arrays), probe) and self._adopt(as_arrays)
+        return _gets_further(self._ask(probe.case, as_arrays), probe, variants) and self._adopt(as_arrays)
 
     def simplify(self) -> None:
         """Drop each conversion that is not needed, since the advice says that it is."""
@@ -122,11 +126,38 @@ def _forms(choice: Choice) -> Forms:
     return {method: form.fixture for method, form in choice.items() if form}
 
 
-def _gets_further(again: Attempt, before: Attempt) -> bool:
+def _gets_further(again: Attempt, before: Attempt, variants: list[str]) -> bool:
     """Most forms make no difference, or make things worse, and one question shows it."""
     if again.failure:
         further = distance(again.answer) > distance(before.answer)
         return further and bool(before.failure) and not again.stopped_by(*RUNAWAY)
     if isinstance(again.answer.value, dict) != isinstance(before.case.expected, dict):
         return False  # a table where an array is wanted tells the learner less than their error does
-    return bool(before.failure) or again.answer.value != before.answer.value
+    if before.failure or _leaves(again.answer.value) != _leaves(before.answer.value):
+        return True
+    # The same wrong numbers in other brackets are no better.
+    return again.answer.value != before.answer.value and any(map(again.right, variants))
+
+
+def _leaves(value: object) -> list[object]:
+    leaves, waiting = [], [value]
+    while waiting:
+        if isinstance(item := waiting.pop(), list):
+            waiting += item
+        else:
+            leaves.append(item)
+    return leaves
+
+
+def _changes_anything(again: Attempt, before: Attempt) -> bool:
+    """An error that every form either repeats or does not reach, such as a misspelt name, is not owed to the form.
+
+    A check that the learner wrote is another matter: it may test two things, and say the same of both.
+    """
+    new, old = again.failure, before.failure
+    if not (new and old and old.frames):
+        return True
+    if old.error == "AssertionError" or old.frames[-1].expression.startswith("raise"):
+        return True
+    same = (new.error, new.text, new.frames) == (old.error, old.text, old.frames)
+    return not same and distance(again.answer) >= distance(before.answer)

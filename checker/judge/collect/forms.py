@@ -100,7 +100,7 @@ class Candidates:
             forms += [Form(form, each) for each, form in product(uniform, own)]
         return sorted(forms, key=len)
 
-    def for_several(self, chosen: Choice, probe: Attempt) -> Iterator[Choice]:
+    def for_several(self, chosen: Choice, probe: Attempt, pairs: bool) -> Iterator[Choice]:
         """Forms that help only together, as when `predict` needs the column names that `fit` saw."""
         targets = self._targets(chosen, probe) if probe.failure else []
         for target, least in product(targets, (2, 1)):
@@ -111,6 +111,10 @@ class Candidates:
             }
             if len(together) > 1:
                 yield together
+        if pairs:
+            yield from self._pairs(chosen, probe)
+
+    def _pairs(self, chosen: Choice, probe: Attempt) -> Iterator[Choice]:
         options = {
             method: [form for form in self.for_one(method, chosen, probe) if probe.failure or form.own]
             for method in list(self.seen)
