@@ -168,7 +168,7 @@ def _with(form: Form, conversions: tuple[Conversion, ...]) -> Form:
 
 def _advice(conversion: Conversion) -> str:
     if conversion == TABLE_RETURNED:
-        return "It gives a DataFrame, where the task has a plain matrix. Return np.asarray of it."
+        return "It gives a DataFrame, where the task has a plain array. Return np.asarray of it."
     argument, target = conversion
     name, given = argument.name[:40], _noun(argument, argument.container)
     says = f"It needs {name or 'an argument'} as {_noun(argument, target)}, and the task gives it {given}."
