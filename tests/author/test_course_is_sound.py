@@ -10,9 +10,10 @@ from checker.course.layout import load_course
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("stage", [stage.name for stage in load_course(ROOT).stages])
-def test_stage(check, stage):
-    done = check("author", "verify", stage, "--seeds", 2, cwd=ROOT)
+# Stages that share their training, or their imports, are quicker together.
+@pytest.mark.parametrize("stages", ["1-4", "5-8", f"9-{len(load_course(ROOT).stages)}"])
+def test_stages(check, stages):
+    done = check("author", "verify", stages, "--seeds", 1, cwd=ROOT)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

@@ -56,7 +56,7 @@ def test_a_console_that_is_not_utf8(solution, check):
     done = check("stage", 1, path, env={"PYTHONIOENCODING": "cp1252"}, encoding="cp1252")
     assert done.returncode == 1
     assert "x sigmoid" in done.stdout
-    assert done.stdout.count("?") == 1  # for the Greek letter of the name
+    assert "?" not in done.stdout.replace("?.py", "")  # which stands for the Greek letter of the name
 
 
 @pytest.mark.parametrize("name", ["random.py", "numpy.py", "click.py", "json.py"])

@@ -158,8 +158,11 @@ def is_alive(process):
 
 def test_no_stage_waits_for_a_program_that_is_stuck_in_an_endless_method(solution, check, strict):
     path = solution(("if self.fit_intercept:", "while True: pass\n        if 0:"))
-    stages = check("--course", strict, "all", path, "--stages", "1-4", "--format", "json").json()["stages"]
-    assert {stage["cases"][-1]["message"] for stage in stages} == {
+    stages = check(
+        "--course", strict, "all", path, "--stages", "1-4", "--format", "json", "--no-locate"
+    ).json()["stages"]
+    programs = [next(case for case in stage["cases"] if case["status"] == "skipped") for stage in stages]
+    assert {case["message"] for case in programs} == {
         "Not waited for, because predict_proba ran out of time."
     }
     assert not any(stage["passed"] for stage in stages)
