@@ -99,9 +99,15 @@ class Trials:
                 continue
             question = self._question(case, ENDLESS_LINES if endless else None)
             answer = self.session.request(question, Answer, question.seconds)
-            if isinstance(answer, Answer) and answer.trace and (endless or not _ran_away(answer)):
-                self.answers[case.id], self.traces[case.id] = answer, answer.trace
-            elif (slow := slow + 1) == MAX_SLOW_CASES:
+            trace = answer.trace if isinstance(answer, Answer) else None
+            # A case that was stopped by the clock, and not by counting lines, would cost that time in each trial.
+            if (
+                isinstance(answer, Answer)
+                and trace
+                and (not _ran_away(answer) or (endless and trace.lines_run > ENDLESS_LINES))
+            ):
+                self.answers[case.id], self.traces[case.id] = answer, trace
+            elif endless or (slow := slow + 1) == MAX_SLOW_CASES:
                 break
         return sorted((case for case in cases if case.id in self.traces), key=self._effort)
 
