@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import shlex
 import sys
 import threading
 import time
@@ -16,6 +15,7 @@ from checker.judge.check import Report
 from checker.model.result import Location, Result, StageResult
 from checker.render.text import Text, harmless
 from checker.submission.model import Submission
+from checker.system.process import command_line
 
 STILL_RUNNING = "your program is still running"
 
@@ -27,7 +27,7 @@ def how_to_debug(result: Result, debug_with: list[str] | None) -> list[str]:
         return []
     if not any(case.failed and not case.hidden and not case.unwritten for case in stage.cases):
         return []
-    command = shlex.join(["check", "debug", str(stage.number), *debug_with, "--pdb"])
+    command = command_line(["check", "debug", str(stage.number), *debug_with, "--pdb"])
     return [f"step through the failing case: {harmless(command)}"]
 
 

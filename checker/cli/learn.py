@@ -1,7 +1,5 @@
 """The learner's commands, other than those that check."""
 
-import os
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +7,7 @@ import click
 
 from checker.cli.course_option import CourseOption, complete_stage
 from checker.model.errors import UsageError
+from checker.system.process import command_line
 
 if TYPE_CHECKING:
     from checker.cli.screens import Screens
@@ -94,8 +93,7 @@ def start(option: CourseOption, folder: Path) -> None:
         f"  {name}" if new else f"  {name}  (yours, left as it is)"
         for name, new in workspace.copy_starter(course).items()
     ]
-    quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
-    commands = {} if workspace.root == Path.cwd() else {f"cd {quoted}": "go there"}
+    commands = {} if workspace.root == Path.cwd() else {command_line(["cd", str(folder)]): "go there"}
     commands["check task"] = READ_THE_TASK
     commands["check watch"] = f"check {Learner(course, None).label} each time you save it"
     listing = "\n".join([f"Your workspace is {workspace.root}", *files])

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import re
+import shlex
 import shutil
 import signal
 import sys
@@ -148,6 +150,13 @@ def remove_tree(folder: Path) -> None:
 
         for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
             subprocess.run([*command, str(folder)], check=False, stderr=subprocess.DEVNULL)
+
+
+def command_line(words: list[str]) -> str:
+    """The command as a person types it on this system."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"' for word in words)
 
 
 def cores() -> int:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -11,6 +12,8 @@ NASTY = "<img src=x onerror=alert(1)></pre></script>\x1b[2J\n::error::x ##[error
 
 @pytest.fixture
 def hostile(room):
+    if sys.platform == "win32":
+        pytest.skip("Windows cannot store these names")
     files = {
         NAME: room.right.replace("return 2 * x", f"raise ValueError({NASTY!r})"),
         "::error::\x1b[2J##[x] #1.pdf": "",

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sqlite3
+import sys
 import tempfile
 from collections import Counter
 from contextlib import closing
@@ -237,6 +238,7 @@ def test_the_sandbox_is_on_by_default(room):
     assert set(room.column("score").values()) == {"20"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
 def test_a_stage_may_be_a_linked_folder(room):
     stage = room.course / "stages/02-square"
     stage.symlink_to(stage.rename(room.folder / "elsewhere"))
