@@ -120,8 +120,12 @@ class Launcher:
         return Process(worker.pid, worker.stdin, worker.stdout, worker.end)
 
     @contextlib.contextmanager
-    def verdict(self) -> Iterator[None]:
+    def verdict(self, submission: Submission) -> Iterator[None]:
         """Someone waits for the workers of this block. From its end on, spares are reserved for the next one."""
+        if self.spares:
+            # Each spare pays for its own imports, so a library's parts are loaded only once the learner uses them.
+            preload = self.course.settings.preload
+            self.preload = [name for name in preload if "." not in name or _names(submission, name)]
         self._tell_spares(Spares.begin_verdict)
         try:
             yield
