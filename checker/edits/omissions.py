@@ -17,7 +17,7 @@ OF_AN_INTEGER = {"{} + 1": 1.6, "{} - 1": 1.6, "[{}]": 2.6, "({},)": 2.9}
 OF_A_NUMBER = {"max({}, 0)": 2.5, "int({})": 2.7, "float({})": 2.9, "[{}]": 2.7}
 OF_A_COLLECTION = {
     "{}.copy()": 1.8, "{}[1:]": 1.9, "len({})": 2.3, "{}[:-1]": 2.3, "{}[0]": 2.3, "{}[-1]": 2.4, "{}[::-1]": 2.7,
-    "sum({})": 2.3, "sorted({})": 2.5, "max({})": 2.7, "min({})": 2.7,
+    "sum({})": 2.3, "max({})": 2.7, "min({})": 2.7,
 }  # fmt: skip
 OF_A_SEQUENCE = {"list({})": 2.3, "tuple({})": 2.8, "[{}]": 2.8, "np.array({})": 2.4, "np.mean({})": 2.5}
 OF_AN_ARRAY = {"np.mean({})": 2.3, "np.maximum({}, 0)": 2.4, "{}.astype(float)": 2.6, "np.unique({})": 2.9}
@@ -47,6 +47,8 @@ def wrapped(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
     elif not isinstance(node, ast.Compare | ast.BoolOp):
         if getattr(parent, "iter", None) is node:
             yield from ((f"range({text})", 1.9), (f"range(len({text}))", 1.9), (f"enumerate({text})", 2.2))
+        elif not shape or shape.size:  # to sort what a loop walks through would hide the faults of a search
+            yield f"sorted({text})", 2.5
         doubt = 0.0 if shape else UNSEEN
         if isinstance(parent, ast.Assign) and variable(node) and shape and shape.size:
             yield f"{text}.copy()", 1.0  # a second name was taken for a copy
