@@ -109,6 +109,8 @@ def _exit_code() -> int:
         _complain(str(error))
         return error.exit_code
     except Exception as error:
+        if isinstance(error.__context__, KeyboardInterrupt):  # Ctrl-C inside `Event.wait` can upset its lock
+            return INTERRUPTED
         if os.environ.get("STAGECHECK_DEBUG"):
             raise
         _complain(
