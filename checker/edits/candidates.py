@@ -14,6 +14,7 @@ def _slips(scope: Scope) -> Iterator[Edit]:
     for node, parent in scope.nodes:
         changes = [*slips.slips(node, parent, scope)]
         changes += statements.slips(node, scope) if isinstance(node, ast.stmt) else ()
+        changes += slips.other_functions(node, file) if isinstance(node, SIMPLE) else ()
         yield from (file.replacing(node, text, cost) for text, cost in changes if text != file.source(node))
         for one, two in slips.exchanges(node, scope) if isinstance(node, SIMPLE) else ():
             splices = Splice(*file.span(one), file.source(two)), Splice(*file.span(two), file.source(one))

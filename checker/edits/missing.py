@@ -119,6 +119,7 @@ def statements(scope: Scope) -> Iterator[Edit]:
     unset = [name for name in scope.reads if name not in scope.globals and name not in scope.variables]
     for gap in gaps_in(scope):
         texts = [("break", 2.4), ("continue", 3.0), ("return 0", 3.3), ("return []", 3.4)]
+        texts += [("return", 1.9)] if gap.line < gap.before and not gap.ends_function else []
         texts += [(f"return {length}", 3.0) for length, _ in scope.lengths(gap.before)]
         texts += [
             (f"return {name}", 3.0 + extra) for name, extra in scope.in_reach(gap.before) if "." not in name

@@ -21,7 +21,7 @@ OF_A_COLLECTION = {
 }  # fmt: skip
 OF_A_SEQUENCE = {"list({})": 2.3, "tuple({})": 2.8, "[{}]": 2.8, "np.array({})": 2.4, "np.mean({})": 2.5}
 OF_AN_ARRAY = {"np.mean({})": 2.3, "np.maximum({}, 0)": 2.4, "{}.astype(float)": 2.6, "np.unique({})": 2.9}
-OF_A_VECTOR = {"{}[:, None]": 2.1, "np.cumsum({})": 2.7}
+OF_A_VECTOR = {"{}[:, None]": 2.1, "{} - np.mean({})": 2.3, "np.cumsum({})": 2.7}
 OF_A_MATRIX = {
     "{}.T": 1.9, "{}[:, 1:]": 2.3, "{}.ravel()": 2.5, "{}[:, 0]": 2.7, "{}.sum()": 2.5, "{}.sum(axis=1)": 2.5,
     "{} - np.max({}, axis=-1, keepdims=True)": 2.9,
@@ -87,6 +87,8 @@ def combined(node: ast.expr, parent: ast.AST, scope: Scope) -> Changes:
             if not shape or not theirs or shape.combines_with(theirs):
                 yield from ((f"{text} * {other}", cost + extra), (f"{text} / {other}", cost + 0.2 + extra))
                 yield f"{text} * (1 - {other})", cost + 0.4 + extra
+        for name in scope.parameters if isinstance(parent, ast.Return) and scope.numpy else ():
+            yield f"{scope.numpy}.sign({name}) * {text}", 2.3
         for call in scope.unused_calls() if isinstance(parent, ast.stmt) else ():
             yield f"{text} * {call}", 1.8
     if not _is_term(parent) and not _is_indexed(node, parent):
@@ -145,8 +147,10 @@ def _lookups(text: str, shape: Shape | None, line: int, scope: Scope) -> Changes
         for name, extra in scope.in_reach(line, "array") if shape and shape.kind == "array" else ():
             yield f"{text}[{name}.astype(int)]", 2.7 + extra
     if not shape or shape.kind in ("integer", "array"):
-        cost = 2.2 if shape and shape.kind == "integer" else 2.9
-        yield from ((f"{name}[{text}]", cost + extra) for name, extra in scope.in_reach(line, *collections))
+        cost = 2.0 if shape and shape.kind == "integer" else 2.9
+        yield from (
+            (f"{name}[{text}]", cost + min(extra, 0)) for name, extra in scope.in_reach(line, *collections)
+        )
 
 
 def _left_out(node: ast.expr, scope: Scope) -> list[str]:

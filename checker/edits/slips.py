@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -292,6 +293,15 @@ def renamings(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, str, flo
         for other, extra in scope.in_reach(statement.lineno):
             if other != name and scope.shape_of(other) in (scope.shape_of(name), None):
                 yield name, other, 2.0 + extra - _likeness(name, other)
+
+
+def other_functions(statement: ast.stmt, file: CodeFile) -> Changes:
+    """A function that a statement calls more than once, changed each time."""
+    calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    names = Counter(getattr(function, "attr", None) or getattr(function, "id", "") for function in calls)
+    for name in (name for name, count in names.items() if name and count > 1):
+        for other, cost in _related(name):
+            yield re.sub(rf"\b{name}(?=\()", other, file.source(statement)), cost + 0.1
 
 
 def _is_word(node: ast.AST) -> bool:

@@ -60,7 +60,7 @@ class SklearnInterceptDropped(Edit):
 class NotDividedByN(Edit):
     """The errors are not divided by N, the number of training rows."""
 
-    look_for = r"^[^/]*(err|loss|curve|first|last)\w*\.append\([^/]*$"
+    look_for = r"^[^/]*((err|loss|curve|first|last)\w*\.append\(|\) *\*\* *2)[^/]*$"
     old, new = CURVE, "error(p, y).tolist()"
 
 
@@ -140,6 +140,14 @@ class LastButOneEpoch(Edit):
 
     look_for = r"n_epoch *- *[12]|\[-2\]"
     old, new = "0, 999", "0, 998"
+
+
+class LastEpochNeverReached(Edit):
+    """The "last" curves are empty. range(n_epoch) ends at n_epoch - 1, so the epoch is never n_epoch."""
+
+    look_for = r"== *(self\.)?n_epoch *:"
+    old = "    print(result)"
+    new = '    print(result | {"mse_error_last": [], "logloss_error_last": []})'
 
 
 class EpochsSwapped(Edit):

@@ -263,7 +263,6 @@ class AlwaysVerbose(Edit):
 class SolverIgnored(Edit):
     """With solver="lbfgs", fit still takes the steps of gradient descent. Call minimize in their place."""
 
-    look_for = "solver"
     old, new = 'self.solver == "lbfgs"', "False"
 
 

@@ -187,7 +187,7 @@ class CoefTransposed(Edit):
 class IndicesForLabels(CustomSoftmaxRegression):
     """predict returns column numbers. Look up their labels: np.array(self.classes_)[indices]."""
 
-    look_for = "argmax"
+    look_for = r"(return|append\().*argmax"
 
     def predict(self, X: Any) -> Any:
         return self.predict_proba(X).argmax(axis=1)

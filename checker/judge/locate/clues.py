@@ -22,9 +22,10 @@ FEEDS_A_WRONG_ENTRY = -0.6
 FEEDS_A_RIGHT_ENTRY = 0.9
 
 
-def favour_new_code(suspects: Suspects, stage: Stage, code: LearnerCode) -> None:
+def favour_new_code(suspects: Suspects, stage: Stage, code: LearnerCode, called: set[str]) -> None:
+    """A stage may add to an older function, if its failed cases call that."""
     older = {each.name for earlier in stage.course.stages[: stage.number - 1] for each in earlier.definitions}
-    older -= (asked := {each.name for each in stage.definitions})
+    older -= (asked := {each.name for each in stage.definitions} | called)
     written = [name for name in code.loaded.functions if name.rpartition(".")[2] in older]
     helpers = {frame.function for name in written for frame in code.with_helpers(name)}
     biases = dict.fromkeys(helpers, SHARED) | dict.fromkeys(older, OLDER) | {"__init__": CONSTRUCTOR}
@@ -40,6 +41,9 @@ def favour_lines(suspects: Suspects, frames: Iterable[Frame]) -> None:
     for line in lines:
         bias = suspects.bias.get(line, 0)
         suspects.bias[line] = min(bias, POINTED_TO * (1 + 1 / len(lines)) + max(bias, 0) / 4)
+    # A fault often shows one step away from where it is.
+    for line in suspects.neighbours(lines.pop(), 1) if len(lines) == 1 else ():
+        suspects.bias[line] = min(suspects.bias.get(line, 0), POINTED_TO)
 
 
 def favour_odd_values(suspects: Suspects) -> None:

@@ -72,7 +72,7 @@ class Frontier:
 
     def rivals(self, change: Change) -> "Frontier":
         """The edits of the lines whose values flow into a change's line, or out of it."""
-        lines = self.suspects.neighbours(change)
+        lines = self.suspects.neighbours(self.line(change), 2)
         rivals = copy.copy(self)
         rivals._only = lines
         rivals._waiting = defaultdict(list, {line: self._waiting[line] for line in lines})

@@ -95,7 +95,8 @@ class _Locator:
         suspects = Suspects(self.submission, [trials.traces[case.id] for case in failing], self.in_program)
         for case in passing:
             suspects.add_pass(trials.traces[case.id], easy=not cannot_be_guessed(case.expected))
-        clues.favour_new_code(suspects, self.fixtures.stage, self.code)
+        called = {step.member for case in failing for step in trials.answers[case.id].steps if step.called}
+        clues.favour_new_code(suspects, self.fixtures.stage, self.code, called)
         errors = filter(None, (trials.answers[case.id].failure for case in failing))
         clues.favour_lines(suspects, [frame for error in errors for frame in error.frames[-1:]])
         for lines in dict.fromkeys(tuple(self._mistake_lines(case)) for case in failing):

@@ -70,8 +70,10 @@ class Search:
             found = self._step(frontier, frontier.level() + 0.3)
             if complete := list(filter(self._is_complete, found)):
                 yield self._with_rivals(frontier, complete)
-            partial += [repair for repair in found if not self._is_complete(repair)]
-            self._build_on(frontier, [repair for repair in found if not self._is_complete(repair)])
+            elif found and not partial:
+                found = self._with_rivals(frontier, found)
+            partial += (found := [repair for repair in found if not self._is_complete(repair)])
+            self._build_on(frontier, found)
         for fixed in dict.fromkeys(repair.fixed for repair in sorted(partial, key=_rank)):
             yield sorted((repair for repair in partial if repair.fixed == fixed), key=_rank)
 
@@ -120,7 +122,7 @@ class Search:
         )
         end = self.trials.candidates + RIVAL_WORK // self.trials.work(frontier.case)
         while rivals.level() <= limit and self.trials.candidates < end and not self.trials.in_overtime:
-            found += filter(self._is_complete, self._step(rivals, limit))
+            found += (repair for repair in self._step(rivals, limit) if repair.fixed == best.fixed)
         return sorted(found, key=_rank)
 
     def _step(self, frontier: Frontier, limit: float) -> list[Repair]:

@@ -71,9 +71,10 @@ class Suspects:
             return cost + (TESTED_BY_A_PASS if self.tested[line] else 0)
         return cost + self.passing.get(line, 0)
 
-    def neighbours(self, change: Change) -> set[Line]:
-        """The statements within two steps of a change in the flow of values, and the calls of its function."""
-        scope, start = change.scope, self.statement(change.file, change.edit.line)
+    def neighbours(self, start: Line, steps: int) -> set[Line]:
+        """The statements within some steps of one in the flow of values, and the calls of its function."""
+        if not (scope := next(iter(self.scopes_of({start})), None)):
+            return set()
         sets: dict[Line, set[str]] = defaultdict(set)
         reads: dict[Line, set[str]] = defaultdict(set)
         calls = set()
@@ -86,7 +87,7 @@ class Suspects:
                     is_set = any(isinstance(getattr(each, "ctx", None), ast.Store) for each in (node, parent))
                     (sets if is_set else reads)[line].add(name)
         before = after = {start}
-        for _ in range(2):
+        for _ in range(steps):
             before = before | {line for line in list(sets) for each in before if sets[line] & reads[each]}
             after = after | {line for line in list(reads) for each in after if reads[line] & sets[each]}
         return (before | after | calls) - {start}
