@@ -44,6 +44,7 @@ class Meter:
         self.most_disk = given_disk + (limits.output_mb << 20) + DISK_MARGIN
         self.running, self.stopped = Stopwatch(), Stopwatch()
         self.cpu_at_start: float | None = None
+        self.most_cpu = 0.0
         self.last_computing = (0.0, 0.0)
         self.measures = itertools.count()
 
@@ -73,6 +74,8 @@ class Meter:
                     # With its main thread gone, its memory shows only in another thread.
                     child = psutil.Process(next((each.id for each in child.threads() if each.id != pid), pid))
                 memory += _own_memory(child)
+        # A child's time can vanish with it, which must not look like a wait.
+        cpu = self.most_cpu = max(cpu, self.most_cpu)
         if self.cpu_at_start is None:
             self.cpu_at_start = cpu
         if memory > self.most_memory:

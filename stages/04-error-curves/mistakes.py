@@ -142,12 +142,21 @@ class LastButOneEpoch(Edit):
     old, new = "0, 999", "0, 998"
 
 
-class LastEpochNeverReached(Edit):
-    """The "last" curves are empty. range(n_epoch) ends at n_epoch - 1, so the epoch is never n_epoch."""
-
+class _NeverReached(Edit):
     look_for = r"== *(self\.)?n_epoch *:"
     old = "    print(result)"
-    new = '    print(result | {"mse_error_last": [], "logloss_error_last": []})'
+
+
+class MseLastEpochNeverReached(_NeverReached):
+    """Nothing is recorded for the last epoch. range(n_epoch) counts from 0, so the last is n_epoch - 1."""
+
+    new = '    print(result | {"mse_error_last": []})'
+
+
+class LogLossLastEpochNeverReached(_NeverReached):
+    """Nothing is recorded for the last epoch of fit_log_loss. It is number n_epoch - 1, counting from 0."""
+
+    new = '    print(result | {"logloss_error_last": []})'
 
 
 class EpochsSwapped(Edit):

@@ -14,8 +14,10 @@ import psutil
 import pytest
 
 from checker.course.fixtures import Fixtures
+from checker.course.settings import Limits
 from checker.model.errors import Fault, WorkerKilled
 from checker.run.session import Session
+from checker.run.usage import Meter
 
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals, /proc and tmpfs")
@@ -109,6 +111,34 @@ def test_time_spent_suspended_does_not_count(launch):
 
     with launch("cold", case_seconds=0.2) as attempt:
         assert ask(attempt, f"{BUSY.format(0.2)}\ntime.sleep(0.1)", busy=suspend).value is True
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_child_that_takes_its_time_with_it_is_no_wait(tmp_path):
+    # With SIGCHLD ignored, a child's CPU time is not added to its parent's, as on Windows.
+    code = (
+        "import os, signal, time\n"
+        "signal.signal(signal.SIGCHLD, signal.SIG_IGN)\n"
+        "while not os.fork():\n"
+        "    while time.process_time() < 0.3: pass\n"
+        "    print(flush=True); input(); os._exit(0)\n"
+        "time.sleep(60)"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as parent:
+        try:
+            parent.stdout.readline()
+            meter, children = (
+                Meter(parent.pid, tmp_path, Limits(), 0, 0),
+                psutil.Process(parent.pid).children(),
+            )
+            assert meter.excess(1) is None
+            os.write(parent.stdin.fileno(), b"\n")
+            psutil.wait_procs(children, timeout=10)
+            assert meter.excess(1) is None
+        finally:
+            parent.kill()
 
 
 def test_running_out_of_descriptors_is_a_fault(launch):

@@ -4,7 +4,8 @@ import contextlib
 import copy
 import re
 import threading
-from itertools import groupby, islice
+from collections import defaultdict
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -164,11 +165,12 @@ class _Locator:
 
     def _mistakes_in_code(self, cases: list[CaseFixture], suspects: Suspects) -> list[Location]:
         """With no repair, a named mistake has a line only if just one line looks like it."""
-        locations = []
-        for lines, group in groupby(filter(self._has_certain_mistake, cases), self._mistake_lines):
+        names: dict[Frame, list[str]] = defaultdict(list)
+        for case in filter(self._has_certain_mistake, cases):
+            lines = self._mistake_lines(case)
             if len({suspects.statement(frame.file, frame.line) for frame in lines}) == 1:
-                locations.append(self.wording.mistake([case.name for case in group], lines[0]))
-        return locations
+                names[lines[0]].append(case.name)
+        return [self.wording.mistake(group, line) for line, group in names.items()]
 
     def _has_certain_mistake(self, case: CaseFixture) -> bool:
         """A mistake that is known only by one case's verdict can have many causes."""
