@@ -17,6 +17,9 @@ settings.load_profile("seeded")
 # A shell ignores SIGINT in what it starts in the background, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Some tests run pytest themselves, and read what it prints.
+os.environ.pop("PYTEST_ADDOPTS", None)
+
 
 def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="write tests/snapshots again")

@@ -146,7 +146,7 @@ def test_objects_behave_as_themselves(small_course, monkeypatch):
         wrong.replace("return sorted", "return tuple(sorted").replace("=reverse)", "=reverse))")
     )
     assert "model(3)\nexpected  9\ngot       6" in cases["called"].message
-    assert "__call__, from exercise.py:18" in cases["called"].message
+    assert "__call__ (exercise.py:18)" in cases["called"].message
     assert "no attribute pop" in cases["raising"].message
     assert cases["untyped"].status == "passed"
     assert cases["typed"].message.startswith(
