@@ -70,7 +70,7 @@ class Scope:
                 yield name, 0.0 if self.reads[name] else unread + self.novelty(name)
 
     def novelty(self, name: str) -> float:
-        """So was an attribute or a helper that nothing in the file uses."""
+        """An attribute or a helper that nothing in the file uses was most likely meant to be used."""
         member = name.removeprefix("self.")
         return -0.7 if member not in self.file.used and (member != name or name in self.helpers) else 0.0
 
@@ -144,9 +144,8 @@ class Scope:
     def _variable_shapes(self) -> dict[str, Shape]:
         shapes = {}
         for node, _ in self.nodes:
-            is_set = isinstance(node, ast.Assign)
-            name = variable(node.targets[0] if isinstance(node, ast.Assign) else node)
-            if name and (shape := self.shapes.get(getattr(node, "value", node) if is_set else node)):
+            target, value = (node.targets[0], node.value) if isinstance(node, ast.Assign) else (node, node)
+            if (name := variable(target)) and (shape := self.shapes.get(value)):
                 shapes[name] = shape
         return shapes
 

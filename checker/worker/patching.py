@@ -22,7 +22,7 @@ from checker.worker.calls import copy_data
 from checker.worker.messages import OBSERVE, Patch
 from checker.worker.namespace import Namespace
 from checker.worker.previews import content
-from checker.worker.statements import first_line
+from checker.worker.statements import first_line, mark_training
 
 PARTS = ("__code__", "__defaults__", "__kwdefaults__")
 MAX_OUTPUT = 2**16
@@ -97,9 +97,7 @@ class Reruns:
         self.scope.clear()
         self.scope.update(self._copied(variables))
         tree = ast.parse(patches[0].text if patches else decode_source(self.path.read_bytes()))
-        for node in ast.walk(tree):
-            if isinstance(node, ast.FunctionDef) and node.name in self.training:
-                node.decorator_list.append(ast.copy_location(ast.Name("__training__", ast.Load()), node))
+        mark_training(tree, self.training)
         output = io.StringIO()
         # A setup may object to a run that starts after the data is loaded.
         with (

@@ -33,7 +33,7 @@ from checker.worker.messages import MAX_ABANDONED, Job
 from checker.worker.namespace import Namespace
 from checker.worker.seeds import Seeds
 from checker.worker.shutdown import Shutdown
-from checker.worker.statements import awaits, lines_of, names_in, names_set, statements_in
+from checker.worker.statements import awaits, lines_of, mark_training, names_in, names_set
 
 # The loader's own stop. From here its run differs from the program's, which then needs a run of its own.
 CUT_SHORT = Failure("training")
@@ -147,7 +147,8 @@ class Script:
         tree = ast.parse(decode_source(path.read_bytes()), str(path))
         if module is not self.main:
             compile(tree, path, "exec", dont_inherit=True)  # some errors show only in a whole file
-        self._mark_training(tree)
+        if not self.job.whole:
+            mark_training(tree, self.job.training)
         self.names.bans.mark(tree, path)
         self.names.adopt(module)
         module.__doc__ = ast.get_docstring(tree, clean=False)
@@ -191,13 +192,6 @@ class Script:
         """Up to the first stop this was the program's own run, so its output ends here."""
         self.stop = self.stop or failure
         self.end_output()
-
-    def _mark_training(self, tree: ast.Module) -> None:
-        if self.job.whole:
-            return
-        for node in statements_in(tree):
-            if isinstance(node, ast.FunctionDef) and node.name in self.job.training:
-                node.decorator_list.append(ast.copy_location(ast.Name("__training__", ast.Load()), node))
 
     def _guard(self, train: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(train)

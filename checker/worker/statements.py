@@ -52,3 +52,10 @@ def awaits(node: ast.AST) -> bool:
         if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             nodes += ast.iter_child_nodes(node)
     return False
+
+
+def mark_training(tree: ast.Module, names: list[str]) -> None:
+    """Give each function of these names the decorator `__training__`, which the caller provides."""
+    for node in statements_in(tree):
+        if isinstance(node, ast.FunctionDef) and node.name in names:
+            node.decorator_list.append(ast.copy_location(ast.Name("__training__", ast.Load()), node))

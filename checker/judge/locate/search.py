@@ -173,7 +173,7 @@ class Search:
         """A passing case may run a statement and yet not depend on it, as when a penalty is zero."""
         if line not in self.suspects.passing or self._surveyed[line] >= SURVEY_EDITS:
             return
-        quick = (case for case in self.passing if self.trials.work(case) <= 5 * self.trials.work(probe))
+        quick = (case for case in self.passing if self.trials.work(case) <= SLOWER * self.trials.work(probe))
         cases = [case for case in quick if line in self.ran[case.id] and cannot_be_guessed(case.expected)]
         cases = cases[:SURVEY_CASES]
         if cases:

@@ -15,6 +15,7 @@ from checker.judge.score import printed
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Forms
+from checker.judge.score.verdict import printed_attempt
 from checker.model.failure import RUNAWAY, Failure
 from checker.run.session import Session
 from checker.worker.messages import (
@@ -174,7 +175,7 @@ class Trials:
     def _attempt(self, case: CaseFixture, value: Any) -> Attempt:
         if case.program:
             result = next(printed.results_in(str(value).encode(errors="replace"), case.expected), None)
-            value = printed.parse(result, case.expected) if result else None
+            return printed_attempt(result, self.fixtures)
         return Attempt(case, Answer(value))
 
     def _try(self, case: CaseFixture, candidates: Sequence[Candidate]) -> Tried | None:

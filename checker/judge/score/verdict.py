@@ -103,12 +103,12 @@ def score(record: Record, fixtures: Fixtures) -> Verdict:
 
 def is_right_result(result: str | None, fixtures: Fixtures) -> bool:
     """Whether a printed text is the result of this stage's program, under any variant."""
-    return any(map(_printed(result, fixtures).right, fixtures.expected.variants))
+    return any(map(printed_attempt(result, fixtures).right, fixtures.expected.variants))
 
 
 def is_partly_right(result: str | None, fixtures: Fixtures) -> bool:
     """Whether a printed text is the result, or has a right key where each is judged."""
-    attempt = _printed(result, fixtures)
+    attempt = printed_attempt(result, fixtures)
     wholes = [_judged(attempt, variant) for variant in fixtures.expected.variants]
     return any(each.earned for whole in wholes for each in (whole, *_by_key(whole).values()))
 
@@ -124,7 +124,7 @@ def _by_key(whole: CaseVerdict) -> dict[str, CaseVerdict]:
 def _program(
     printout: Printout, fixtures: Fixtures, variants: list[str], calls_passed: bool
 ) -> tuple[CaseVerdict, list[str]]:
-    attempt = _printed(printout.result, fixtures)
+    attempt = printed_attempt(printout.result, fixtures)
     if printout.stuck_in:
         return CaseVerdict(attempt, variants[0], "skipped", earned=False), variants
     if printout.failure:
@@ -141,7 +141,7 @@ def _program(
     return _judged(attempt, variants[0]), variants
 
 
-def _printed(result: str | None, fixtures: Fixtures) -> Attempt:
+def printed_attempt(result: str | None, fixtures: Fixtures) -> Attempt:
     case = fixtures.program
     assert case
     return Attempt(case, Answer(printed.parse(result, case.expected) if result else None))
