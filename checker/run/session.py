@@ -95,24 +95,24 @@ class Session:
     def ask(
         self, fixtures: Fixtures, case: CaseFixture, forms: Mapping[str, FormFixture], time_divisor: float = 1
     ) -> Answer:
-        seconds = (case.seconds or self.settings.limits.case_seconds) / time_divisor
+        question = self._question(fixtures, case, forms)
+        question.seconds /= time_divisor
         if case.run:
-            return self._ask_program(fixtures, case, seconds)
-        question = Ask(
-            fixtures.stage.name, case.id, {name: form.names for name, form in forms.items()}, seconds
-        )
+            return self._ask_program(fixtures, case, question.seconds)
         key = repr((question.stage, question.case, question.forms))
         if key not in self.answers:
-            self.answers[key] = answer = self._retried(lambda: self._ask(question))
-            arrays = any(each.dimensions for step in answer.steps for each in step.arguments)
-            if answer.failure and answer.failure.kind == "exception" and (arrays or fixtures.expected.forms):
-                # How far an error got decides between forms. Tracing is slow, so each error is traced once.
-                error = repr((question.stage, case.id, replace(answer.failure, in_course="")))
-                if error not in self._traces:
-                    question.trace = True
-                    self._traces[error] = self._retried(lambda: self._ask(question)).trace
-                answer.trace = self._traces[error]
+            self.answers[key] = self._retried(lambda: self._ask(question))
         return self.answers[key]
+
+    def trace(
+        self, fixtures: Fixtures, case: CaseFixture, forms: Mapping[str, FormFixture], error: Failure
+    ) -> Trace | None:
+        """What a case ran before this error. Tracing is slow, so each error is traced once, in whichever forms."""
+        key = repr((fixtures.stage.name, case.id, replace(error, in_course="")))
+        if key not in self._traces:
+            question = replace(self._question(fixtures, case, forms), trace=True)
+            self._traces[key] = self._retried(lambda: self._ask(question)).trace
+        return self._traces[key]
 
     def request(self, request: Ask | Try | Look, reply: type[T], seconds: float) -> T | Failure:
         self._load()
@@ -188,6 +188,10 @@ class Session:
                 run = self._runs[self._setup.setup] = Future()
                 run.set_result(ProgramRun(worker.output, loaded))
                 self._keep(loaded.pictures)
+
+    def _question(self, fixtures: Fixtures, case: CaseFixture, forms: Mapping[str, FormFixture]) -> Ask:
+        names = {method: form.names for method, form in forms.items()}
+        return Ask(fixtures.stage.name, case.id, names, case.seconds or self.settings.limits.case_seconds)
 
     def _ask(self, question: Ask) -> Answer:
         answer = self.request(question, Answer, question.seconds)

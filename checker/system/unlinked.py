@@ -30,6 +30,8 @@ def unlinked_files(pid: int, scratch: Path, largest: int) -> dict[int, int]:
 
 
 def _mapped(maps: bytes, scratch: Path) -> set[int]:
+    if b" (deleted)" not in maps:  # as nearly always, and there are a thousand lines to split
+        return set()
     inside = os.fsencode(scratch.resolve())
     lines = [line for line in maps.split(b"\n") if line.endswith(b" (deleted)") and inside in line]
     return {int(line.split()[4]) for line in lines}

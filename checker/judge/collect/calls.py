@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from checker.course.fixtures import CaseFixture, Fixtures
 from checker.judge.collect.forms import Candidates, Choice, Form
 from checker.judge.score.attempt import Attempt
-from checker.judge.score.choice import distance, merit, worth_another_form
+from checker.judge.score.choice import merit, worth_another_form
 from checker.judge.score.record import Forms
 from checker.model.failure import OUT_OF_TIME, RUNAWAY
 from checker.run.session import Session
@@ -14,7 +14,10 @@ from checker.run.session import Session
 TIME_DIVISOR = 4
 
 # A form for one method can take a case on to the next method, which the next round looks at.
-MOST_ROUNDS = 8
+MOST_ROUNDS = 12
+
+# How far a case got before its error: in calls, then in lines run, and then within the last line.
+Distance = tuple[int, ...]
 
 
 def ask_all(session: Session, fixtures: Fixtures, forms: Forms) -> list[Attempt]:
@@ -35,18 +38,18 @@ def ask_in_best_forms(session: Session, fixtures: Fixtures) -> tuple[list[Attemp
         return attempts, {}
     search = _Search(session, fixtures, attempts)
     for _ in range(MOST_ROUNDS):
-        if not (search.one_at_a_time() or search.together()):
+        if not (search.past_errors() or search.one_at_a_time() or search.together()):
             break
     search.simplify()
     return [_with_notes(each, search.chosen) for each in search.best], _forms(search.chosen)
 
 
 def _with_notes(attempt: Attempt, chosen: Choice) -> Attempt:
-    """Say beside each call which containers it got, or the learner could not repeat a failure."""
+    """Say beside each call in which form it was made, or the learner could not repeat a failure."""
     steps = []
     for step in attempt.answer.steps:
         form = chosen.get(step.member, Form())
-        passed = Form(None, tuple(each for each in form.conversions if each[0] in step.arguments))
+        passed = Form(form.own, tuple(each for each in form.conversions if each[0] in step.arguments))
         steps.append(replace(step, text=f"{step.text}  # with {passed.title}") if passed else step)
     return Attempt(attempt.case, replace(attempt.answer, steps=steps))
 
@@ -60,6 +63,19 @@ class _Search:
         self.chosen: Choice = {}
         self.forms_matter = False  # until one does, their many combinations are not tried
 
+    def past_errors(self) -> bool:
+        """The simple forms that turn an error into a value. Most code needs no other, and no error is traced."""
+        before = self.chosen
+        for method in list(self.candidates.seen):
+            probe = self._probe(method)
+            for form in self.candidates.for_one(method, self.chosen, probe) if probe else []:
+                if not (probe and probe.failure) or form.is_combined:
+                    continue
+                gives_value = not self._ask(probe.case, self.chosen | {method: form}).failure
+                if gives_value and self._try({method: form}, probe):
+                    probe = self._probe(method)
+        return self.chosen is not before
+
     def one_at_a_time(self) -> bool:
         before = self.chosen
         for method in list(self.candidates.seen):
@@ -67,7 +83,7 @@ class _Search:
             forms = self.candidates.for_one(method, self.chosen, probe) if probe else []
             # No change comes first, in case all that is needed is an array for a table that was returned.
             for change in [{}, *({method: form} for form in forms)]:
-                combined = any(form.own and len(form) > 1 for form in change.values())
+                combined = any(form.is_combined for form in change.values())
                 if probe and (self.forms_matter or not combined) and self._try(change, probe):
                     probe = self._probe(method)
         return self.chosen is not before
@@ -83,15 +99,17 @@ class _Search:
         return worth_another_form(self.best, method, self.fixtures)
 
     def _try(self, change: Choice, probe: Attempt) -> bool:
-        trying, variants = self.chosen | change, self.fixtures.expected.variants
+        trying = self.chosen | change
         again = probe if trying == self.chosen else self._ask(probe.case, trying)
-        self.forms_matter |= _changes_anything(again, probe)
-        if _gets_further(again, probe, variants) and self._adopt(trying):
+        self.forms_matter = self.forms_matter or self._changes_anything(again, trying, probe)
+        if self._gets_further(again, trying, probe) and self._adopt(trying):
             return True
         as_arrays = self.candidates.with_tables_as_arrays(trying, again)
         if as_arrays == trying:
             return False
-        return _gets_further(self._ask(probe.case, as_arrays), probe, variants) and self._adopt(as_arrays)
+        return self._gets_further(self._ask(probe.case, as_arrays), as_arrays, probe) and self._adopt(
+            as_arrays
+        )
 
     def simplify(self) -> None:
         """Drop each conversion that is not needed, since the advice says that it is."""
@@ -112,11 +130,52 @@ class _Search:
                 if attempt.stopped_by(*RUNAWAY) or (attempt.failure and was_right):
                     return False
             trial.append(attempt)
+        if not self.candidates.still_allow(trying):
+            return False
         new, old = merit(trial, self.fixtures), merit(self.best, self.fixtures)
-        if not self.candidates.still_allow(trying) or new < old or (new == old and not or_equal):
+        if new == old:
+            new, old = self._distance(trial, trying), self._distance(self.best, self.chosen)
+        if new < old or (new == old and not or_equal):
             return False
         self.best, self.chosen = trial, trying
         return True
+
+    def _gets_further(self, again: Attempt, trying: Choice, probe: Attempt) -> bool:
+        """Most forms make no difference, or make things worse, and one question shows it."""
+        if again.failure:
+            comparable = bool(probe.failure) and not again.stopped_by(*RUNAWAY)
+            return comparable and self._distance([again], trying) > self._distance([probe], self.chosen)
+        value, before = again.answer.value, probe.answer.value
+        if isinstance(value, dict) != isinstance(probe.case.expected, dict):
+            return False  # a table where an array is wanted tells the learner less than their error does
+        if probe.failure or _leaves(value) != _leaves(before):
+            return True
+        # The same wrong numbers in other brackets are no better.
+        return value != before and any(map(again.right, self.fixtures.expected.variants))
+
+    def _changes_anything(self, again: Attempt, trying: Choice, probe: Attempt) -> bool:
+        """An error that every form either repeats or does not reach, such as a misspelt name, is not owed to the form.
+
+        A check that the learner wrote is another matter: it may test two things, and say the same of both.
+        """
+        new, old = again.failure, probe.failure
+        if not (new and old and old.frames):
+            return True
+        if old.error == "AssertionError" or old.frames[-1].expression.startswith("raise"):
+            return True
+        same = (new.error, new.text, new.frames) == (old.error, old.text, old.frames)
+        return not same and self._distance([again], trying) >= self._distance([probe], self.chosen)
+
+    def _distance(self, attempts: list[Attempt], choice: Choice) -> Distance:
+        """Of these attempts together, which were made in the forms of `choice`."""
+        calls = lines = instructions = 0
+        for attempt in (each for each in attempts if not each.case.advice):
+            calls += len(attempt.answer.steps)
+            error = attempt.failure if attempt.stopped_by("exception") and not attempt.case.run else None
+            if error and (trace := self.session.trace(self.fixtures, attempt.case, _forms(choice), error)):
+                lines += trace.lines_run
+                instructions += trace.last_instruction
+        return calls, lines, instructions
 
     def _ask(self, case: CaseFixture, choice: Choice) -> Attempt:
         return self.candidates.note(Attempt(case, self.session.ask(self.fixtures, case, _forms(choice))))
@@ -124,19 +183,6 @@ class _Search:
 
 def _forms(choice: Choice) -> Forms:
     return {method: form.fixture for method, form in choice.items() if form}
-
-
-def _gets_further(again: Attempt, before: Attempt, variants: list[str]) -> bool:
-    """Most forms make no difference, or make things worse, and one question shows it."""
-    if again.failure:
-        further = distance(again.answer) > distance(before.answer)
-        return further and bool(before.failure) and not again.stopped_by(*RUNAWAY)
-    if isinstance(again.answer.value, dict) != isinstance(before.case.expected, dict):
-        return False  # a table where an array is wanted tells the learner less than their error does
-    if before.failure or _leaves(again.answer.value) != _leaves(before.answer.value):
-        return True
-    # The same wrong numbers in other brackets are no better.
-    return again.answer.value != before.answer.value and any(map(again.right, variants))
 
 
 def _leaves(value: object) -> list[object]:
@@ -147,17 +193,3 @@ def _leaves(value: object) -> list[object]:
         else:
             leaves.append(item)
     return leaves
-
-
-def _changes_anything(again: Attempt, before: Attempt) -> bool:
-    """An error that every form either repeats or does not reach, such as a misspelt name, is not owed to the form.
-
-    A check that the learner wrote is another matter: it may test two things, and say the same of both.
-    """
-    new, old = again.failure, before.failure
-    if not (new and old and old.frames):
-        return True
-    if old.error == "AssertionError" or old.frames[-1].expression.startswith("raise"):
-        return True
-    same = (new.error, new.text, new.frames) == (old.error, old.text, old.frames)
-    return not same and distance(again.answer) >= distance(before.answer)

@@ -35,6 +35,11 @@ class Form:
     def __len__(self) -> int:
         return len(self.conversions) + len(self.own.names if self.own else [])
 
+    @property
+    def is_combined(self) -> bool:
+        """Whether it joins one of the course's forms to something else."""
+        return bool(self.own) and len(self) > 1
+
     def without(self, conversion: Conversion) -> "Form":
         return replace(self, conversions=tuple(each for each in self.conversions if each != conversion))
 

@@ -9,7 +9,7 @@ from checker.course.fixtures import Fixtures
 from checker.judge.score import printed
 from checker.judge.score.compare import cannot_be_guessed
 from checker.judge.score.record import Printout, Record
-from checker.judge.score.verdict import is_right_result
+from checker.judge.score.verdict import is_right_result, score
 from checker.model.failure import OUT_OF_TIME, Failure
 from checker.run.session import ProgramRun, Session
 from checker.worker.messages import Loaded
@@ -32,11 +32,12 @@ class Programs:
         run = self.start().result()
         # A run on other data shows what the program prints, but not whether the values are right.
         inconclusive = run.loaded.failed_cells or self._result(run, fixtures) or _cut_short(run)
-        if inconclusive and not _timed_out_in(run.loaded.stop):
+        excuse = self._excuse(run, fixtures, record)
+        if inconclusive and not excuse and not _timed_out_in(run.loaded.stop):
             run = self.session.program(fixtures).result()
         result, stop = self._result(run, fixtures), run.loaded.stop
         right = is_right_result(result, fixtures)
-        later = [] if right else [other for other in fixtures.later if self._result(run, other)]
+        later = [] if right else excuse or [other for other in fixtures.later if self._result(run, other)]
         # Ending with sys.exit(0) is no cause of a missing result, but a prompt may well be.
         if _cut_short(run) or (stop and stop.kind != "exit" and not (result or later)):
             return Printout(failure=stop, ending=run.last_printed())
@@ -52,6 +53,18 @@ class Programs:
         if not result:
             printout.ending = printed.ending(run.output)
         return printout
+
+    def _excuse(self, run: ProgramRun, fixtures: Fixtures, record: Record) -> list[Fixtures]:
+        """The later stages whose right result in this run earns all that a run of this stage's own could."""
+        if run.loaded.failed_cells or run.loaded.setup_failure or _cut_short(run):
+            return []
+        later = [
+            other
+            for other in fixtures.later
+            if self.first and other.setup == self.first.setup and not other.hidden_draw
+            if is_right_result(self._result(run, other), other)
+        ]
+        return later if later and score(record, fixtures).calls_passed else []
 
     def _stuck_in(self, record: Record) -> str | None:
         """A function that keeps the program from finishing: it ran out of time whenever a case called it."""

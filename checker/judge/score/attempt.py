@@ -35,6 +35,12 @@ class Attempt:
     def right(self, variant: str) -> bool:
         return not self.failure and not self.wrong_parts(variant)
 
+    @cached_property
+    def by_key(self) -> "dict[str, Attempt]":
+        """For a program that is judged key by key, an attempt for each key."""
+        got = self.answer.value
+        return {key: Attempt(case, Answer(got and {key: got[key]})) for key, case in self.case.by_key.items()}
+
     def stopped_by(self, *kinds: str) -> bool:
         return self.failure is not None and self.failure.kind in kinds
 

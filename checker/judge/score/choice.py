@@ -6,7 +6,6 @@ from checker.course.fixtures import Fixtures
 from checker.judge.score.attempt import Attempt
 from checker.judge.score.diagnose import diagnose
 from checker.model.failure import RUNAWAY
-from checker.worker.messages import Answer
 
 
 def best_variants(attempts: Sequence[Attempt], fixtures: Fixtures, variants: list[str]) -> list[str]:
@@ -28,23 +27,13 @@ def best_variants(attempts: Sequence[Attempt], fixtures: Fixtures, variants: lis
 
 
 def merit(attempts: Sequence[Attempt], fixtures: Fixtures) -> tuple[int, ...]:
-    """How well a calling form does: by right answers, known mistakes, values, and how far its errors got."""
+    """How well a calling form does: by right answers, then known mistakes, then values in place of errors."""
     attempts = [attempt for attempt in attempts if not attempt.case.advice]
     variant = best_variants(attempts, fixtures, fixtures.expected.variants)[0]
-    named = diagnose(attempts, fixtures, variant)
     values = [attempt for attempt in attempts if not attempt.failure]
-    return (
-        sum(attempt.right(variant) for attempt in attempts),
-        sum(attempt.case.id in named for attempt in values),
-        len(values),
-        *map(sum, zip(*(distance(attempt.answer) for attempt in attempts), strict=True)),
-    )
-
-
-def distance(answer: Answer) -> tuple[int, int, int]:
-    """How far a case got before its error: in calls, then in lines run, and then within the last line."""
-    trace = answer.trace if answer.failure else None
-    return len(answer.steps), trace.lines_run if trace else 0, trace.last_instruction if trace else 0
+    wrong = [attempt for attempt in values if not attempt.right(variant)]
+    named = diagnose(attempts, fixtures, variant) if wrong else {}
+    return len(values) - len(wrong), sum(attempt.case.id in named for attempt in wrong), len(values)
 
 
 def worth_another_form(attempts: Sequence[Attempt], method: str | None, fixtures: Fixtures) -> Attempt | None:
@@ -54,11 +43,8 @@ def worth_another_form(attempts: Sequence[Attempt], method: str | None, fixtures
     failed = [each for each in failed if (method in each.touched if method else each.touched)]
     if not failed or any(attempt.stopped_by(*RUNAWAY) for attempt in failed):
         return None
+    for attempt in failed:
+        if attempt.failure and not attempt.stopped_by("missing", "wrong", "forbidden"):
+            return attempt
     named = diagnose(attempts, fixtures, variant)
-    errors = [
-        attempt
-        for attempt in failed
-        if attempt.failure and not attempt.stopped_by("missing", "wrong", "forbidden")
-    ]
-    unexplained = [attempt for attempt in failed if not attempt.failure and attempt.case.id not in named]
-    return next(iter(errors + unexplained), None)
+    return next((each for each in failed if not each.failure and each.case.id not in named), None)

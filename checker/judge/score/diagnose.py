@@ -90,13 +90,13 @@ def _fit(mistake: MistakeFixture, attempts: Sequence[Attempt], variant: str) -> 
         if wrong is None:
             continue
         # Whether a mistake raises, or tips a label, can depend on how the rest of the code is written.
-        numeric = any(isinstance(leaf, float) for leaf in leaves(wrong.parts))
+        numeric = not attempt.failure and any(isinstance(leaf, float) for leaf in leaves(wrong.parts))
         if numeric and attempt.right(variant):
             return None
         matches = _matches(attempt, wrong, variant)
         if matches:
             fit.matched[attempt.case.id] = len(matches)
-        if numeric and not attempt.failure:
+        if numeric:
             lead += 1 if matches else -1
         fit.unmatched += max(len(wrong.parts), 1) - len(matches)
         fit.partial |= len(attempt.wrong_parts(variant)) > len(matches) > 0

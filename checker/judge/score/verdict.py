@@ -1,6 +1,7 @@
 """Score one stage's record."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from checker.course.fixtures import Fixtures
 from checker.judge.score import printed
@@ -114,11 +115,7 @@ def is_partly_right(result: str | None, fixtures: Fixtures) -> bool:
 
 
 def _by_key(whole: CaseVerdict) -> dict[str, CaseVerdict]:
-    got = whole.attempt.answer.value
-    return {
-        key: _judged(Attempt(case, Answer(got and {key: got[key]})), whole.variant)
-        for key, case in whole.attempt.case.by_key.items()
-    }
+    return {key: _judged(attempt, whole.variant) for key, attempt in whole.attempt.by_key.items()}
 
 
 def _program(
@@ -141,7 +138,9 @@ def _program(
     return _judged(attempt, variants[0]), variants
 
 
+@lru_cache(maxsize=32)
 def printed_attempt(result: str | None, fixtures: Fixtures) -> Attempt:
+    """A result may have thousands of numbers, and each earlier stage asks whether it is right."""
     case = fixtures.program
     assert case
     return Attempt(case, Answer(printed.parse(result, case.expected) if result else None))
