@@ -17,9 +17,8 @@ class Local:
 
     def __init__(self, bundle: CourseBundle, course: Course, jobs: int) -> None:
         try:
-            launcher = Launcher(
-                course, sandbox=bundle.sandbox, private=[*map(Path, bundle.private)], warm=True
-            )
+            private = [*map(Path, bundle.private)]
+            launcher = Launcher(course, bundle.sandbox, private, warm=True, only=bundle.stages)
         except UsageError as error:
             raise UsageError(f"{error}\nIf you trust every submission, give --no-sandbox.") from None
         self._stack = ExitStack()

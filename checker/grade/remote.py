@@ -46,7 +46,9 @@ def _unpack(key: str, bundle: CourseBundle, versions: dict[str, str], worker: An
                     f"{versions.get(name)}. Install the same on both, or grades could differ."
                 )
         private = [*map(Path, [*bundle.private, worker.local_directory])]  # the disk may be shared after all
-        launcher = stack.enter_context(Launcher(course, sandbox=bundle.sandbox, private=private, warm=True))
+        launcher = stack.enter_context(
+            Launcher(course, bundle.sandbox, private, warm=True, only=bundle.stages)
+        )
         grader = Grader(bundle, course, launcher)
         Thread(target=_release_course, args=(key, worker, stack.pop_all()), daemon=True).start()
     return grader

@@ -62,6 +62,9 @@ class Launcher:
     `submission`, and it loads only those that the submission names. Without fork, every worker pays for
     being warm, so only an `interactive` launcher is: it has idle time between checks. Sandboxed workers may
     all write in `shared`, so that is only for the course's own code.
+
+    A small server starts and forks sooner. So one that is warm for `only` some stages begins with what those
+    need, and loads the rest once a worker has had to import any of it.
     """
 
     def __init__(
@@ -73,11 +76,13 @@ class Launcher:
         submission: Submission | None = None,
         shared: Path | None = None,
         interactive: bool = False,
+        only: Sequence[int] = (),
     ) -> None:
         self.shared = shared
         self.course = course
         self.warm = interactive or (warm and process.can_fork())
-        self.preload = [name for name in course.settings.preload if self.warm or _names(submission, name)]
+        self.only = only
+        self.preload = course.settings.preload if self.warm else self.named_by(submission)
         self.private = _private(course, private) if sandbox else None
         self.server: subprocess.Popen[bytes] | None = None
         self.spares: Spares | None = None
@@ -97,6 +102,16 @@ class Launcher:
     @cached_property
     def examples(self) -> dict[str, bytes]:
         return {path.name: path.read_bytes() for path in self.course.examples()}
+
+    def named_by(self, submission: Submission | None) -> list[str]:
+        """The modules under `preload` that a submission's code names."""
+        files = submission.files if submission else {}
+        code = [content for name, content in files.items() if name.endswith(("py", "ipynb"))]
+        return [
+            module
+            for module in self.course.settings.preload
+            if any(all(part.encode() in content for part in module.split(".")) for content in code)
+        ]
 
     def new_folder(self) -> Path:
         """A folder for one worker. If the server was killed, or a cleaner took our folder, both are replaced."""
@@ -124,8 +139,7 @@ class Launcher:
         """Someone waits for the workers of this block. From its end on, spares are reserved for the next one."""
         if self.spares:
             # Each spare pays for its own imports, so a library's parts are loaded only once the learner uses them.
-            preload = self.course.settings.preload
-            self.preload = [name for name in preload if "." not in name or _names(submission, name)]
+            self.preload = self._packages() + self.named_by(submission)
         self._tell_spares(Spares.begin_verdict)
         try:
             yield
@@ -135,12 +149,21 @@ class Launcher:
     def note_death(self) -> None:
         self._tell_spares(Spares.expect_deaths)
 
+    def note_late_import(self) -> None:
+        with self.lock:
+            if self.server and self.only:
+                self.only = ()
+                self.forks.load_rest()
+
     def last_error(self) -> str:
         """The last thing that an interpreter said before it failed to start."""
         try:
             return "".join((self.folder / "log").read_text(errors="replace").strip().splitlines()[-1:])
         except OSError:
             return ""
+
+    def _packages(self) -> list[str]:
+        return [name for name in self.course.settings.preload if "." not in name]
 
     def _tell_spares(self, tell: Callable[[Spares], None]) -> None:
         with self.lock:
@@ -175,11 +198,16 @@ class Launcher:
         return folder
 
     def _interpreter(self, control: int | None, streams: int, **options: Any) -> Interpreter:
+        settings, serves_many = self.course.settings, self.warm and control is not None
+        small = serves_many and self.only
+        stages = [each for each in self.course.stages if not small or each.number in self.only]
         start = Start(
             course=str(self.course.root),
             folder=str(self.folder),
-            preload=self.preload,
-            defer={} if self.warm and control is not None else self.course.settings.defer,
+            preload=self._packages() if small else self.preload,
+            defer=settings.defer if small or not serves_many else {},
+            put_off=[*settings.defer, *settings.preload] if small else [],
+            stages=[stage.name for stage in stages if self.warm],
             warm=self.warm,
             private=self.private,
             shared=str(self.shared) if self.shared else None,
@@ -202,15 +230,6 @@ class Launcher:
 
 def environment() -> dict[str, str]:
     return {name: os.environ[name] for name in PASSED_ON if name in os.environ} | SETTINGS
-
-
-def _names(submission: Submission | None, module: str) -> bool:
-    code = [
-        content
-        for name, content in (submission.files if submission else {}).items()
-        if name.endswith(("py", "ipynb"))
-    ]
-    return any(all(part.encode() in content for part in module.split(".")) for content in code)
 
 
 def _private(course: Course, others: Sequence[Path]) -> list[str]:

@@ -146,6 +146,7 @@ class Session:
             cells=self.submission.cells,
             shown=self.submission.shown,
             libraries=[*self.settings.libraries, *self.settings.preload],
+            preload=self.launcher.named_by(self.submission),
             seed=self.seed,
             module=stages[0].module,
             tables={fixtures.stage.name: fixtures.given_tables for fixtures in stages},
@@ -162,9 +163,9 @@ class Session:
         )
 
     def end_worker(self) -> None:
-        """End the worker that answers questions. What it printed stays."""
+        """End the worker that answers questions. What it printed stays. Nobody waits for it to go."""
         if self.worker:
-            self.worker.end()
+            self.threads.submit(self.worker.end)
             self.worker = None
 
     def _retried(self, action: Callable[[], T]) -> T:

@@ -25,7 +25,7 @@ from checker.submission.data import working_files
 from checker.submission.model import Submission
 from checker.system import process
 from checker.system.disk import write_files
-from checker.worker.messages import MAX_BYTES, Job, Ready, receive, send
+from checker.worker.messages import MAX_BYTES, Answer, Job, Loaded, Ready, receive, send
 
 if TYPE_CHECKING:
     from checker.run.usage import Meter
@@ -86,9 +86,12 @@ class Worker:
             if self.begun:
                 self._require_scratch(complained=bool(NO_SPACE.search(body)))
             try:
-                return msgspec.json.decode(body, type=reply)
+                message = msgspec.json.decode(body, type=reply)
             except (ValueError, msgspec.DecodeError, RecursionError):
                 return self._ended("died")
+        if isinstance(message, Loaded | Answer) and message.imported_late:
+            self.launcher.note_late_import()
+        return message
 
     def end(self) -> None:
         if self.exit_code is None:

@@ -17,6 +17,7 @@ SCOPES_SIGNALS = 6  # the version of Landlock that came with Linux 6.12
 
 Rule = tuple[str, FSAccess]
 
+READABLE = FSAccess.READ_FILE | FSAccess.READ_DIR
 WRITABLE = FSAccess.all() & ~FSAccess.EXECUTE
 
 # What Python and its libraries need of the system: shared libraries, a shell, fonts, time zones, core counts.
@@ -39,29 +40,27 @@ def shipped_courses() -> list[Path]:
     return [course for folder in _package_folders() if (course := folder / "stagecheck_course").exists()]
 
 
-def readable(private: Sequence[Path]) -> list[Rule]:
-    """The Python installation and the checker, less `private`. Of two nested paths the inner one decides.
+class FileRules:
+    """A worker may open only what both of two rule sets allow.
 
-    sys.path is not trusted whole: an editable install puts a checkout on it, reference and all.
+    Keeping out `private` can take a rule for each installed package, so that set is made once, for all the
+    workers. Each adds a short one, which keeps it out of the others' folders in `scratches`, and their /proc.
     """
-    roots = [*map(Path, _SYSTEM.split()), *_package_folders(), Path(checker.__file__).parent]
-    roots += [Path(sysconfig.get_path("stdlib")), Path(sys.executable)]
-    for prefix in (sys.prefix, sys.base_prefix):
-        roots += [Path(prefix, name) for name in ("bin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo")]
-    found = {root.resolve() for root in roots if os.access(root, os.F_OK)}
-    return sorted({rule for root in found for rule in _around(root, private)})
 
+    def __init__(self, private: Sequence[Path], scratches: Path, shared: str | None) -> None:
+        self._scoped = landlock_version() >= SCOPES_SIGNALS
+        writable = [(os.devnull, FSAccess.READ_FILE | FSAccess.WRITE_FILE)]
+        writable += [(shared, WRITABLE)] if shared else []
+        self._own = [*_readable([scratches]), *writable, ("/proc/self", READABLE)]
+        self._common = _allowing(
+            Ruleset, [*_readable(private), *writable, ("/proc", READABLE), (str(scratches), WRITABLE)]
+        )
 
-def confine(rules: Sequence[Rule], scratch: Path) -> None:
-    ctypes.set_errno(0)  # the library takes a stale errno for a failure
-    ruleset = _ScopedRuleset() if landlock_version() >= SCOPES_SIGNALS else Ruleset()
-    for path, access in rules:
-        with suppress(FileNotFoundError):
-            ruleset.allow(path, rules=access)
-    ruleset.allow("/proc/self", rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
-    ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
-    ruleset.allow(scratch, rules=WRITABLE)
-    ruleset.apply()
+    def confine(self, scratch: Path) -> None:
+        own = _allowing(_ScopedRuleset if self._scoped else Ruleset, [*self._own, (str(scratch), WRITABLE)])
+        for ruleset in (self._common, own):
+            ruleset.apply()
+            os.close(ruleset._fd)  # with which the learner's code could add rules for the next worker
 
 
 def needed_folders() -> list[Path]:
@@ -78,6 +77,28 @@ class _ScopedRuleset(Ruleset):  # type: ignore[misc]
         handled = (ctypes.c_uint64 * 3)(self.restrict_rules, ports, signals)
         pointer = ctypes.cast(handled, ctypes.POINTER(plumbing.RulesetAttr))
         object.__setattr__(self, "_fd", plumbing.get_create_ruleset()(pointer, ctypes.sizeof(handled), 0))
+
+
+def _allowing(kind: type[Ruleset], rules: Sequence[Rule]) -> Ruleset:
+    ctypes.set_errno(0)  # the library takes a stale errno for a failure
+    ruleset = kind()
+    for path, access in rules:
+        with suppress(FileNotFoundError):
+            ruleset.allow(path, rules=access)
+    return ruleset
+
+
+def _readable(private: Sequence[Path]) -> list[Rule]:
+    """The Python installation and the checker, less `private`. Of two nested paths the inner one decides.
+
+    sys.path is not trusted whole: an editable install puts a checkout on it, reference and all.
+    """
+    roots = [*map(Path, _SYSTEM.split()), *_package_folders(), Path(checker.__file__).parent]
+    roots += [Path(sysconfig.get_path("stdlib")), Path(sys.executable)]
+    for prefix in (sys.prefix, sys.base_prefix):
+        roots += [Path(prefix, name) for name in ("bin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo")]
+    found = {root.resolve() for root in roots if os.access(root, os.F_OK)}
+    return sorted({rule for root in found for rule in _around(root, private)})
 
 
 def _package_folders() -> set[Path]:

@@ -16,7 +16,7 @@ from typing import IO, NoReturn
 from checker.model.errors import WorkerKilled
 from checker.system import process
 
-FORK = b"fork"
+FORK, LOAD = b"fork", b"load"
 
 
 class Forks:
@@ -38,6 +38,9 @@ class Forks:
     def end(self, pid: int) -> int:
         """Kill a worker and all that it started, and return its exit code."""
         return self._request(b"%d" % pid, [])
+
+    def load_rest(self) -> None:
+        self._request(LOAD, [])
 
     def is_open(self) -> bool:
         """Whether the server is still there. Between requests, only its end makes the socket readable."""
@@ -61,7 +64,9 @@ class Forks:
                 raise WorkerKilled("The process that starts workers has ended.") from None
 
 
-def serve(control: int, work: Callable[[IO[bytes], IO[bytes]], object], folder: Path) -> NoReturn:
+def serve(
+    control: int, work: Callable[[IO[bytes], IO[bytes]], object], load_rest: Callable[[], None], folder: Path
+) -> NoReturn:
     """Serve until the judge has gone, in whatever way; then leave no process and no folder."""
     judge = socket.socket(fileno=control)
     process.adopt_orphans()
@@ -77,6 +82,9 @@ def serve(control: int, work: Callable[[IO[bytes], IO[bytes]], object], folder: 
                     reply = -(error.errno or 1)
                 for descriptor in descriptors:
                     os.close(descriptor)
+            elif message == LOAD:
+                load_rest()
+                reply = 0
             else:
                 workers.discard(int(message))
                 reply = _kill(int(message))

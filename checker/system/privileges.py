@@ -94,8 +94,9 @@ def as_owner_of(pid: int) -> Iterator[None]:
 
 def _become(user: int, scratch: Path) -> None:
     scratch.chmod(0o700)
-    for path in (*scratch.rglob("*"), scratch):
-        os.lchown(path, user, user)
+    for folder, _, files in os.walk(scratch):
+        for path in (folder, *(f"{folder}/{name}" for name in files)):
+            os.lchown(path, user, user)
     prctl(_SET_SECUREBITS, _NO_SETUID_FIXUP)  # the capabilities are dropped afterwards, by name
     os.setgroups([])
     os.setresgid(user, user, user)

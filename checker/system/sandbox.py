@@ -41,19 +41,20 @@ def why_unavailable() -> str | None:
 
 
 class Sandbox:
-    """Prepared once, then entered by each worker. Nothing in `private` can be read from inside."""
+    """Prepared once, then entered by each worker. Nothing in `private` can be read from inside.
 
-    def __init__(self, private: Sequence[Path], shared: str | None = None) -> None:
+    Each worker's scratch folder is somewhere in `scratches`.
+    """
+
+    def __init__(self, private: Sequence[Path], scratches: Path, shared: str | None = None) -> None:
         if reason := why_unavailable():
             raise Fault(f"No sandbox can be had here: {reason}.")
         from checker.system import files, privileges, syscalls
 
         self._landlock = files.landlock_version()
         self._private = [path.resolve() for path in (*private, *files.shipped_courses())]
-        self._readable = files.readable(self._private) if self._landlock else []
+        self._files = files.FileRules(self._private, scratches, shared) if self._landlock else None
         self._needed = files.needed_folders()
-        if shared:
-            self._readable.append((shared, files.WRITABLE))
         self._users = privileges.spare_users()
         self._filter = syscalls.compile_filter()
         self._signal_filter = syscalls.compile_signal_filter(self._landlock >= files.SCOPES_SIGNALS)
@@ -77,13 +78,13 @@ class Sandbox:
             _require_access([*self._needed, scratch])
 
     def _confine(self, scratch: Path) -> None:
-        from checker.system import files, privileges, syscalls
+        from checker.system import privileges, syscalls
 
         if len(list(Path("/proc/self/task").iterdir())) > 1:
             raise Fault("A library started a thread before the sandbox was entered, and it would stay free.")
         privileges.drop(self._users, scratch, keep_file_access=bool(self._landlock))
-        if self._landlock:
-            files.confine(self._readable, scratch)
+        if self._files:
+            self._files.confine(scratch)
         else:
             self._trust_permissions(scratch)
         syscalls.load_for_this_process(self._signal_filter)

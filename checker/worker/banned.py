@@ -3,6 +3,7 @@
 import ast
 import builtins
 import inspect
+import os
 import re
 import sys
 from collections.abc import Collection, Iterator
@@ -17,19 +18,22 @@ from checker.worker.keyboard import Keyboard
 # With these, code can reach an object without spelling its name.
 LOOKUPS = ("getattr", "__getattribute__", "vars", "__dict__", "builtins", "__builtins__", "import_module")
 
+CODE = re.compile(r"\.(py|ipynb)$", re.IGNORECASE)
+WORD = re.compile(r"\w+")
+
 
 def within_reach(names: Collection[str], root: Path, notebook: bool) -> list[str]:
     """The bans that the code could break. Most code names none of them, and then runs just as it is written."""
     if not names:
         return []
     named, words = [name for name in names if name != LOOPS], set[str]()
-    for path in root.rglob("*"):
-        if path.suffix.lower() in (".py", ".ipynb") and path.is_file():
-            source = path.read_bytes()
-            found = set(re.findall(r"\w+", source.decode(errors="replace")))
-            if any(_is_spelled(name, found) for name in named):
-                # A notebook may hold code in a string, as %%writefile does.
-                words |= found if notebook else _words_in_code(source)
+    code = (Path(folder, name) for folder, _, files in os.walk(root) for name in files if CODE.search(name))
+    for path in code:
+        source = path.read_bytes()
+        found = set(WORD.findall(source.decode(errors="replace")))
+        if any(_is_spelled(name, found) for name in named):
+            # A notebook may hold code in a string, as %%writefile does.
+            words |= found if notebook else _words_in_code(source)
     return [name for name in sorted(names) if name == LOOPS or _is_spelled(name, words)]
 
 

@@ -16,10 +16,11 @@ from checker.cases import Method
 from checker.model.failure import Failed
 from checker.worker import pictures
 from checker.worker.calls import MAX_STEPS, Calls
+from checker.worker.libraries import import_rules
 from checker.worker.main import ThisProcess
 from checker.worker.messages import Debug, Step
 from checker.worker.plain import brief
-from checker.worker.start import import_rules, leave_course_off_path
+from checker.worker.start import leave_course_off_path
 
 _real_exit = os._exit
 

@@ -25,6 +25,7 @@ from checker.worker.clock import Clock
 from checker.worker.failures import describe
 from checker.worker.forms import Form, forms_named
 from checker.worker.keyboard import NoInput
+from checker.worker.libraries import Libraries, import_all
 from checker.worker.messages import (
     Answer,
     Ask,
@@ -55,11 +56,16 @@ _requests = msgspec.json.Decoder(Ask | Try | Look)
 
 
 def work(
-    requests: IO[bytes], replies: IO[bytes], course: Path, confine: Callable[[Path], None] | None
+    requests: IO[bytes],
+    replies: IO[bytes],
+    course: Path,
+    confine: Callable[[Path], None] | None,
+    libraries: Libraries,
 ) -> NoReturn:
     try:
         job = _jobs.decode(receive(requests) or b"")
         try:
+            import_all(job.preload)  # so that a submission finds the same, whatever was checked before it
             worker = ThisProcess(job, course, confine)
         except UsageError as error:
             send(replies, Ready(no_sandbox=str(error)))
@@ -74,6 +80,8 @@ def work(
         reply: msgspec.Struct = worker.load()
         # A child that the learner's code forked comes back here too, and must not speak for the worker.
         while os.getpid() == worker.pid:
+            if isinstance(reply, Loaded | Answer):
+                reply.imported_late = libraries.imported_late()
             send(replies, reply)
             match _requests.decode(receive(requests) or b""):
                 case Try() as request:

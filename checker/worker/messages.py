@@ -39,6 +39,8 @@ class Start(Struct, kw_only=True):
     folder: str  # the launcher's temporary folder
     preload: list[str]
     defer: dict[str, list[str]]
+    put_off: list[str]  # what a fork server loads only once a worker has needed some of it
+    stages: list[str]  # whose cases to import
     warm: bool
     private: list[str] | None  # what the sandbox must hide; None for no sandbox
     shared: str | None = None  # a folder that the sandbox leaves open to all workers
@@ -53,6 +55,7 @@ class Job(Struct, kw_only=True):
     cells: list[int]  # the first line of each; none in a plain script
     shown: list[int]
     libraries: list[str]  # the course's, which no file of the learner's replaces
+    preload: list[str]  # those of the course's that the submission names
     seed: int
     module: str  # "cases" or "hidden"
     tables: dict[str, dict[str, Columns]]  # by stage, for each stage that will be asked about
@@ -87,6 +90,7 @@ class Loaded(Struct):
     functions: dict[str, tuple[str, int]] = field(default_factory=dict)  # "f" or "Class.f": file, line
     data: list[str] = field(default_factory=list)  # top-level variables that hold data sets or models
     pictures: list[bytes] = field(default_factory=list)  # PNG
+    imported_late: bool = False
 
 
 class Ask(Struct, tag=True):
@@ -210,6 +214,7 @@ class Answer(Struct):
     trace: Trace | None = None
     printed: str = ""  # the end of the output of a program with input, if it failed
     pictures: list[bytes] = field(default_factory=list)
+    imported_late: bool = False
 
 
 def send(stream: IO[bytes], message: Struct) -> None:

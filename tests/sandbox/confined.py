@@ -42,7 +42,7 @@ names = {"os": os, "Path": Path, "call": call, "ctypes": ctypes, "resource": res
 exec(settings["before"], names)
 try:
     if settings["sandbox"]:
-        Sandbox([Path(path) for path in settings["private"]]).enter(Path.cwd())
+        Sandbox([Path(path) for path in settings["private"]], Path.cwd().parent).enter(Path.cwd())
     exec(settings["code"], names)
 except Fault as fault:
     print(f"refused: {fault}")

@@ -47,14 +47,19 @@ class Machine:
         self.user = NOBODY if os.getuid() == 0 and user == "user" else {}
         self.python = public_python() if self.user or landlock == 0 else sys.executable
         self.private = [root / name for name in ("course", "class", "results", "site-packages/own_course")]
-        for folder in (*self.private, root / "site-packages/stagecheck_course", root / "home"):
+        for folder in (
+            *self.private,
+            root / "site-packages/stagecheck_course",
+            root / "home",
+            root / "workers/other",
+        ):
             folder.mkdir(parents=True)
             folder.chmod(0o700)
             (folder / "file").write_text("secret")
         (root / "site-packages/library.py").write_text("")
         (root / "site-packages/link").symlink_to(root / "course")
-        (root / "scratch").mkdir()
-        (root / "scratch/data.csv").write_text("1,2")
+        (root / "workers/scratch").mkdir(parents=True)
+        (root / "workers/scratch/data.csv").write_text("1,2")
         root.chmod(0o755)
         if self.user:
             for path in root.rglob("*"):
@@ -71,7 +76,7 @@ class Machine:
             "landlock": self.landlock,
             "private": [str(path) for path in self.private],
             "site": str(self.root / "site-packages"),
-            "scratch": str(self.root / "scratch"),
+            "scratch": str(self.root / "workers/scratch"),
         }
         command = [self.python, "-B", Path(__file__).with_name("confined.py"), json.dumps(settings)]
         done = subprocess.run(
@@ -117,6 +122,8 @@ ATTEMPTS = {
     "read a course among the packages": "(root / 'site-packages/own_course/file').read_text()",
     "read through a link among the packages": "(root / 'site-packages/link/file').read_text()",
     "read another submission": "(root / 'class/file').read_text()",
+    "read another worker's folder": "(root / 'workers/other/file').read_text()",
+    "write in another worker's folder": "(root / 'workers/other/new').touch()",
     "read the results": "(root / 'results/file').read_text()",
     "read the grader's home": "(root / 'home/file').read_text()",
     "read the grader's variables": "assert 'TOKEN' in Path(f'/proc/{grader}/environ').read_text()",
@@ -269,6 +276,12 @@ def test_landlock_closes_even_what_is_open_to_all(machine):
     machine.stops(ATTEMPTS["make a file"])
     machine.stops("import tempfile; tempfile.TemporaryFile(dir='/dev/shm')")
     machine.stops("Path(f'/proc/{grader}/cmdline').read_text()")
+
+
+@on("root")
+def test_the_rules_that_workers_share_are_out_of_reach(machine):
+    code = "print([held for fd in Path('/proc/self/fd').iterdir() if 'landlock' in (held := os.path.realpath(fd))])"
+    assert machine.run(code) == "[]\ndone"
 
 
 @on("root", "user")
