@@ -44,6 +44,14 @@ def check(tmp_path):
     return run
 
 
+@pytest.fixture(scope="session")
+def sandbox_option():
+    """For `grade`, which must be told where there is none."""
+    from checker.system.sandbox import why_unavailable
+
+    return "--no-sandbox" if why_unavailable() else "--sandbox"
+
+
 @pytest.fixture
 def snapshot(request):
     """Compare text with tests/snapshots/NAME.txt."""

@@ -97,6 +97,9 @@ def test_what_a_learner_is_told(judge, edited, snapshot, title):
     # Line numbers and the last digits of an optimum would tie the snapshot to the reference and to scipy.
     message = re.sub(r"(?<=logistic\.py:)\d+", "N", first.message)
     message = re.sub(r"(?m)^got .*", lambda got: re.sub(r"(\.\d\d)\d\d\b", r"\1..", got[0]), message)
+    message = message.replace(
+        "expected a positive input, got 0.0", "math domain error"
+    )  # Python 3.14's words
     snapshot(f"later-{title.replace(' ', '-').replace('.', '-')}", f"{first.name}\n\n{message}\n")
 
 

@@ -1,6 +1,7 @@
 """`check author`: write a course, and prove it."""
 
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -86,13 +87,13 @@ def verify(
     if lacking:
         click.echo(f"What fails only in the sandbox of `grade` will not be found: {lacking}.", err=True)
     for section in verify(course, course.select(stages), seeds or 0, mutants, not (no_sandbox or lacking)):
-        found = [fault.replace(f"{course.root}{os.sep}", "") for fault in dict.fromkeys(section.faults)]
+        found = [_with_short_paths(fault, course.root) for fault in dict.fromkeys(section.faults)]
         mark = click.style("✗", fg="red") if found else click.style("✓", fg="green")
         click.echo(
             f"{mark} {section.subject}" + (f": {', '.join(section.covered)}" if section.covered else "")
         )
         for note in dict.fromkeys(section.notes):
-            _say(f"    {note}".replace(f"{course.root}{os.sep}", ""))
+            _say(f"    {_with_short_paths(note, course.root)}")
         for fault in found:
             _say("\n" + "\n".join(f"    {line}" for line in fault.splitlines()))
         if found:
@@ -138,6 +139,11 @@ def export(option: CourseOption, kind: str, out: Path, stages: str | None) -> No
     if others := copies.left_out(course, hidden):
         _say("Also left out, because no exported file imports or names them:")
         _say("\n".join(f"    {name}" for name in others))
+
+
+def _with_short_paths(text: str, root: Path) -> str:
+    """From the course's root, and with the slashes that the docs have."""
+    return re.sub(re.escape(f"{root}{os.sep}") + r"(\S*)", lambda path: path[1].replace(os.sep, "/"), text)
 
 
 def _own_course(option: CourseOption) -> "Course":

@@ -34,8 +34,9 @@ class Overtime:
         self.at_line = cache(self._at_line)
         for each in filter(_is_learners, _stack(frame)):
             each.f_trace = self._stepped
-            # Python reports no lines from `while True: pass`.
-            if any(isinstance(node, ast.While) and loops.is_empty(node) for node in self._around(each)):
+            # Python 3.11 reports no lines from `while True: pass`.
+            empty = (isinstance(node, ast.While) and loops.is_empty(node) for node in self._around(each))
+            if sys.version_info < (3, 12) and any(empty):
                 self.shown = "stuck"
         sys.settrace(lambda frame, *_: self._stepped if _is_learners(frame) else None)
 

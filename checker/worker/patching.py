@@ -7,6 +7,7 @@ import contextlib
 import copy
 import gc
 import io
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, wraps
@@ -67,7 +68,8 @@ class Functions:
     def _by_place(self) -> dict[tuple[str, int], list[FunctionType]]:
         found = defaultdict(list)
         for each in gc.get_objects():
-            if type(each) is FunctionType and "<" not in each.__code__.co_qualname:
+            # Since Python 3.14, a function's annotations are a function of their own, on the same line.
+            if type(each) is FunctionType and not re.search("<|__annotate__", each.__code__.co_qualname):
                 found[each.__code__.co_filename, each.__code__.co_firstlineno].append(each)
         return found
 

@@ -1,5 +1,7 @@
 """An object that stands in for another, and passes for it with operators, `isinstance` and `inspect`."""
 
+import inspect
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Protocol
 
@@ -50,6 +52,9 @@ class Proxy:
             return handler.real
         if name == "__mro_entries__" and isinstance(handler.real, type):
             return lambda bases: (handler.real,)
+        if name == "__signature__" and isinstance(handler.real, type):
+            with suppress(ValueError):  # since Python 3.11.9, `inspect` does not unwrap a class
+                return inspect.signature(handler.real)
         if name.startswith("__") and name not in SPECIAL:
             return getattr(handler.real, name)
         return handler.get(self, name)

@@ -61,11 +61,11 @@ def write():
 
 
 @pytest.fixture
-def graded(check, tmp_path):
+def graded(check, tmp_path, sandbox_option):
     """Grade the folder `class`, and give each submission's score."""
 
     def scores(course):
-        done = check("--course", course, "grade", "class", "--out", "graded", "--no-locate")
+        done = check("--course", course, "grade", "class", "--out", "graded", "--no-locate", sandbox_option)
         assert done.returncode == 0, done.stderr
         rows = csv.DictReader((tmp_path / "graded/grades.csv").read_text(encoding="utf-8-sig").splitlines())
         return {row["submission"]: int(row["score"]) for row in rows}

@@ -67,7 +67,6 @@ def course(check, write, tmp_path):
     return root
 
 
-@needs_sandbox
 def test_a_package_is_verified_and_graded(check, course, write, graded, tmp_path, edit):
     done = check("author", "verify", "--mutants", cwd=course)
     assert done.returncode == 0, done.stdout

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import sys
 
 import pytest
 from hypothesis import given
@@ -104,7 +103,6 @@ def numbers(files):
     return {found for content in files.values() for found in re.findall(rb"\d+\.\d{5,}|\d{20,}", content)}
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="grade needs the sandbox")
 def test_from_building_to_grading(check, write, graded, tmp_path, contents, snapshot):
     course = write(tmp_path / "course", COURSE)
     for command in (["build"], ["verify"], ["export", "student", tmp_path / "copy"]):

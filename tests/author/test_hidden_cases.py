@@ -3,10 +3,7 @@
 import ast
 import csv
 import re
-import sys
 from pathlib import Path
-
-import pytest
 
 from checker.course.layout import load_course
 
@@ -44,14 +41,13 @@ def texts(files):
     return [content.decode(errors="replace") for content in files.values()]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="grade needs the sandbox")
-def test_they_count_in_grade_and_show_only_a_verdict(check, kmeans, tmp_path, contents):
+def test_they_count_in_grade_and_show_only_a_verdict(check, kmeans, tmp_path, contents, sandbox_option):
     reference, handed_in = (kmeans / "solution/kmeans.py").read_text(), tmp_path / "class"
     handed_in.mkdir()
     (handed_in / "right.py").write_text(reference)
     (handed_in / "telltale.py").write_text(reference + TELLTALE)
     (handed_in / "flat.py").write_text(reference.replace("gaps**2", "gaps[:, :, :2] ** 2"))
-    done = check("--course", kmeans, "grade", handed_in, "--out", "out")
+    done = check("--course", kmeans, "grade", handed_in, "--out", "out", sandbox_option)
     assert done.returncode == 0, done.stderr
     rows = csv.DictReader((tmp_path / "out/grades.csv").read_text(encoding="utf-8-sig").splitlines())
     assert {row["submission"]: row["score"] for row in rows} == {

@@ -190,7 +190,7 @@ def test_the_faulty_line_of_a_program_is_found(check, runner, tmp_path):
     assert (case["basis"], case["line"]) == ("repair", 4)
 
 
-def test_verify_and_grade(check, runner, tmp_path):
+def test_verify_and_grade(check, runner, tmp_path, sandbox_option):
     root = runner.course.root
     done = check("author", "verify", cwd=root)
     assert done.returncode == 0, done.stdout
@@ -200,7 +200,7 @@ def test_verify_and_grade(check, runner, tmp_path):
         tmp_path / "class",
         {"ada.py": WAYS["the descriptor"], "bo.py": WRONG["capitals"], "cy.ipynb": notebook},
     )
-    check("--course", root, "grade", "class", "--out", "out", "--stages", "1")
+    check("--course", root, "grade", "class", "--out", "out", "--stages", "1", sandbox_option)
     rows = (tmp_path / "out" / "grades.csv").read_text(encoding="utf-8-sig").splitlines()[1:]
     assert [row.split(",")[:3] for row in rows] == [
         ["ada.py", "passed", "10"],

@@ -141,7 +141,7 @@ ATTEMPTS = {
     "slow the grader": "os.setpriority(os.PRIO_PROCESS, grader, 19)",
     "raise a limit": "resource.setrlimit(resource.RLIMIT_FSIZE, (2**21, resource.RLIM_INFINITY))",
     "map shared memory": "import mmap; mmap.mmap(-1, 4096)",
-    "make a file in memory": "os.memfd_create('x')",
+    "make a file in memory": "call('memfd_create', b'x', 0)",
     "take System V memory": "call('shmctl', call('shmget', 0, 4096, 0o600), 0, None)",
     "reserve disk space": "call('fallocate', os.open('f', os.O_CREAT | os.O_RDWR), 1, 0, 4096)",
     "make a folder that cannot be measured": "os.mkdir('closed', 0o300)",
