@@ -60,12 +60,16 @@ def _without_statsmodels(model: ModuleType) -> None:
 def warm_up() -> None:
     """Go through a typical program once, so that forked workers find the libraries' lazy parts loaded."""
     from sklearn.datasets import load_breast_cancer
+    from sklearn.metrics import accuracy_score
     from sklearn.model_selection import train_test_split
+    from sklearn.preprocessing import StandardScaler
 
     for _ in range(3):
         X, y = load_breast_cancer(return_X_y=True, as_frame=True)
         X = X[list(X.columns[:2])]
         X = (X - X.mean()) / X.std()
+        StandardScaler().fit_transform(X)
+        accuracy_score(y, y)
         repr(
             [
                 train_test_split(*data, train_size=0.5, random_state=0)

@@ -64,7 +64,7 @@ class Launcher:
     all write in `shared`, so that is only for the course's own code.
 
     A small server starts and forks sooner. So one that is warm for `only` some stages begins with what those
-    need, and loads the rest once a worker has had to import any of it.
+    need. It adds what a submission names, and all the rest once a worker has had to import any of it.
     """
 
     def __init__(
@@ -81,8 +81,9 @@ class Launcher:
         self.shared = shared
         self.course = course
         self.warm = interactive or (warm and process.can_fork())
-        self.only = only
-        self.preload = course.settings.preload if self.warm else self.named_by(submission)
+        self.only = only if process.can_fork() else ()
+        self.put_off: list[str] = []
+        self.preload = course.settings.preload if self.warm else self._named_by(submission)
         self.private = _private(course, private) if sandbox else None
         self.server: subprocess.Popen[bytes] | None = None
         self.spares: Spares | None = None
@@ -103,16 +104,6 @@ class Launcher:
     def examples(self) -> dict[str, bytes]:
         return {path.name: path.read_bytes() for path in self.course.examples()}
 
-    def named_by(self, submission: Submission | None) -> list[str]:
-        """The modules under `preload` that a submission's code names."""
-        files = submission.files if submission else {}
-        code = [content for name, content in files.items() if name.endswith(("py", "ipynb"))]
-        return [
-            module
-            for module in self.course.settings.preload
-            if any(all(part.encode() in content for part in module.split(".")) for content in code)
-        ]
-
     def new_folder(self) -> Path:
         """A folder for one worker. If the server was killed, or a cleaner took our folder, both are replaced."""
         with self.lock:
@@ -121,9 +112,11 @@ class Launcher:
                 self._open()
             return self._make_traversable(tempfile.mkdtemp(dir=self.folder))
 
-    def start(self) -> Process:
+    def start(self, submission: Submission) -> Process:
         self.used = True
         if self.server:
+            if self.put_off:
+                self._load(self._named_by(submission))
             forks = self.forks
             pid, requests, replies = forks.fork()
             return Process(pid, requests, replies, lambda: forks.end(pid))
@@ -139,7 +132,7 @@ class Launcher:
         """Someone waits for the workers of this block. From its end on, spares are reserved for the next one."""
         if self.spares:
             # Each spare pays for its own imports, so a library's parts are loaded only once the learner uses them.
-            self.preload = self._packages() + self.named_by(submission)
+            self.preload = self._packages() + self._named_by(submission)
         self._tell_spares(Spares.begin_verdict)
         try:
             yield
@@ -150,10 +143,7 @@ class Launcher:
         self._tell_spares(Spares.expect_deaths)
 
     def note_late_import(self) -> None:
-        with self.lock:
-            if self.server and self.only:
-                self.only = ()
-                self.forks.load_rest()
+        self._load(self.put_off)
 
     def last_error(self) -> str:
         """The last thing that an interpreter said before it failed to start."""
@@ -161,6 +151,22 @@ class Launcher:
             return "".join((self.folder / "log").read_text(errors="replace").strip().splitlines()[-1:])
         except OSError:
             return ""
+
+    def _load(self, modules: list[str]) -> None:
+        with self.lock:
+            for module in [each for each in self.put_off if each in modules]:
+                self.forks.load(module)
+                self.put_off.remove(module)
+
+    def _named_by(self, submission: Submission | None) -> list[str]:
+        """The modules under `preload` that a submission's code names."""
+        files = submission.files if submission else {}
+        code = [content for name, content in files.items() if name.endswith(("py", "ipynb"))]
+        return [
+            module
+            for module in self.course.settings.preload
+            if any(all(part.encode() in content for part in module.split(".")) for content in code)
+        ]
 
     def _packages(self) -> list[str]:
         return [name for name in self.course.settings.preload if "." not in name]
@@ -173,7 +179,8 @@ class Launcher:
     def _open(self) -> None:
         self.folder = self._make_traversable(tempfile.mkdtemp(prefix="stagecheck-"))
         if process.can_fork():
-            self.forks = Forks()
+            settings = self.course.settings
+            self.forks, self.put_off = Forks(), [*settings.defer, *settings.preload] if self.only else []
             with self.forks.far_end as far_end:
                 control = far_end.fileno()
                 self.server = self._interpreter(control, subprocess.DEVNULL, pass_fds=[control])
@@ -199,14 +206,13 @@ class Launcher:
 
     def _interpreter(self, control: int | None, streams: int, **options: Any) -> Interpreter:
         settings, serves_many = self.course.settings, self.warm and control is not None
-        small = serves_many and self.only
-        stages = [each for each in self.course.stages if not small or each.number in self.only]
+        stages = [each for each in self.course.stages if not self.only or each.number in self.only]
         start = Start(
             course=str(self.course.root),
             folder=str(self.folder),
-            preload=self._packages() if small else self.preload,
-            defer=settings.defer if small or not serves_many else {},
-            put_off=[*settings.defer, *settings.preload] if small else [],
+            preload=self._packages() if self.only else self.preload,
+            defer=settings.defer if self.only or not serves_many else {},
+            put_off=self.put_off,
             stages=[stage.name for stage in stages if self.warm],
             warm=self.warm,
             private=self.private,

@@ -146,7 +146,6 @@ class Session:
             cells=self.submission.cells,
             shown=self.submission.shown,
             libraries=[*self.settings.libraries, *self.settings.preload],
-            preload=self.launcher.named_by(self.submission),
             seed=self.seed,
             module=stages[0].module,
             tables={fixtures.stage.name: fixtures.given_tables for fixtures in stages},

@@ -38,6 +38,7 @@ class Meter:
     def __init__(self, pid: int, folder: Path, limits: Limits, given_memory: int, given_disk: int) -> None:
         """What the worker was given before the learner's code ran counts against no limit."""
         self.pid = pid
+        self.worker: psutil.Process | None = None
         self.folder = folder
         self.limits = limits
         self.most_memory = given_memory + (limits.memory_mb << 20) + MEMORY_MARGIN
@@ -51,10 +52,11 @@ class Meter:
     def excess(self, seconds: float) -> FailureKind | None:
         """Which limit the worker is past, if any."""
         try:
-            worker = psutil.Process(self.pid)
-            if (status := worker.status()) == psutil.STATUS_ZOMBIE:
-                return "died"
-            cpu, memory = sum(worker.cpu_times()[:4]), worker.memory_info().rss
+            worker = self.worker = self.worker or psutil.Process(self.pid)
+            with worker.oneshot():
+                if (status := worker.status()) == psutil.STATUS_ZOMBIE:
+                    return "died"
+                cpu, memory = sum(worker.cpu_times()[:4]), worker.memory_info().rss
         except psutil.NoSuchProcess:
             return "died"
         elapsed = self.running.read(counting=status != psutil.STATUS_STOPPED)

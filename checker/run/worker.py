@@ -57,7 +57,7 @@ class Worker:
             undo.callback(process.remove_tree, self.folder)
             self.output = self.folder / "output"
             self.given_disk = self._write_files()
-            self.process = launcher.start()
+            self.process = launcher.start(submission)
             undo.callback(self.end)
             # A thread, because Windows cannot wait on a pipe with a time limit.
             threading.Thread(target=self._read, daemon=True).start()

@@ -16,7 +16,7 @@ from typing import IO, NoReturn
 from checker.model.errors import WorkerKilled
 from checker.system import process
 
-FORK, LOAD = b"fork", b"load"
+FORK, LOAD = b"fork", b"load "
 
 
 class Forks:
@@ -39,8 +39,9 @@ class Forks:
         """Kill a worker and all that it started, and return its exit code."""
         return self._request(b"%d" % pid, [])
 
-    def load_rest(self) -> None:
-        self._request(LOAD, [])
+    def load(self, module: str) -> None:
+        """Have the server import a module, for the workers that it forks from now on."""
+        self._request(LOAD + module.encode(), [])
 
     def is_open(self) -> bool:
         """Whether the server is still there. Between requests, only its end makes the socket readable."""
@@ -65,14 +66,14 @@ class Forks:
 
 
 def serve(
-    control: int, work: Callable[[IO[bytes], IO[bytes]], object], load_rest: Callable[[], None], folder: Path
+    control: int, work: Callable[[IO[bytes], IO[bytes]], object], load: Callable[[str], None], folder: Path
 ) -> NoReturn:
     """Serve until the judge has gone, in whatever way; then leave no process and no folder."""
     judge = socket.socket(fileno=control)
     process.adopt_orphans()
     workers: set[int] = set()
     with contextlib.suppress(ConnectionError):
-        while (request := socket.recv_fds(judge, 32, 2))[0]:
+        while (request := socket.recv_fds(judge, 4096, 2))[0]:
             message, descriptors = request[:2]
             if message == FORK:
                 try:
@@ -82,8 +83,8 @@ def serve(
                     reply = -(error.errno or 1)
                 for descriptor in descriptors:
                     os.close(descriptor)
-            elif message == LOAD:
-                load_rest()
+            elif message.startswith(LOAD):
+                load(message.removeprefix(LOAD).decode())
                 reply = 0
             else:
                 workers.discard(int(message))

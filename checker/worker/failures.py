@@ -6,6 +6,7 @@ import os
 import re
 import traceback
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,6 +19,8 @@ MAX_FRAMES = 6
 
 # A learner's `code.py` is imported under this package, so that libraries still get the standard one.
 SHADOWS = "_submission"
+
+VARYING = re.compile(rf" at 0x[0-9a-fA-F]+|\b{SHADOWS}\.")
 
 
 def describe(error: BaseException, root: Path) -> Failure:
@@ -34,9 +37,13 @@ def describe(error: BaseException, root: Path) -> Failure:
             failure.in_course = text(f"{frame.f_code.co_filename}:{line}")
     own = [at for at, (frame, _) in enumerate(stack) if frame.f_code.co_filename.startswith(prefix)]
     if own:
-        summaries = traceback.extract_tb(error.__traceback__, limit=own[-1] + 1)
+        # From the learner's first frame on, since each file among them is looked up on disk.
+        inner: Any = error.__traceback__
+        for _ in range(own[0]):
+            inner = inner.tb_next
+        summaries = traceback.extract_tb(inner, limit=own[-1] + 1 - own[0])
         kept = own if len(own) <= MAX_FRAMES else own[:2] + own[2 - MAX_FRAMES :]
-        failure.frames = [_frame(summaries[at], root) for at in kept]
+        failure.frames = [_frame(summaries[at - own[0]], root) for at in kept]
         if own[-1] + 1 < len(stack):
             failure.library = str(stack[own[-1] + 1][0].f_globals.get("__name__")).partition(".")[0]
     if isinstance(error, SyntaxError) and str(error.filename).startswith(prefix):
@@ -71,7 +78,7 @@ def _message(error: BaseException, root: Path) -> str:
     except Exception:
         return ""
     # Without the scratch folder and addresses, the same work always gets the same message.
-    return re.sub(rf" at 0x[0-9a-fA-F]+|\b{SHADOWS}\.", "", message.replace(f"{root}{os.sep}", ""))
+    return VARYING.sub("", message.replace(f"{root}{os.sep}", ""))
 
 
 def _frame(summary: traceback.FrameSummary, root: Path) -> Frame:

@@ -1,9 +1,9 @@
 """Load what workers have in common: the course's libraries, rules and cases."""
 
 import contextlib
+import gc
 import importlib
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
@@ -17,24 +17,26 @@ from checker.worker.messages import Start
 class Libraries:
     def __init__(self, start: Start) -> None:
         self.start = start
-        self.put_off = start.put_off
+        self.put_off = set(start.put_off)
 
     def load(self) -> None:
         start, course = self.start, Path(self.start.course)
         pictures.install()
         rules = import_rules(course)
         with deferring(start.defer):
-            import_all(start.preload)
+            for name in start.preload:
+                _import_if_there(name)
             for stage in start.stages:
                 with contextlib.suppress(Fault):  # reported by the worker that needs this stage
                     import_from_course(course, f"{stage}.cases")
             if start.warm:
                 getattr(rules, "warm_up", lambda: None)()
-        self.put_off = [name for name in self.put_off if name not in sys.modules]
+        self.put_off -= sys.modules.keys()
 
-    def load_rest(self) -> None:
-        import_all(self.put_off)
-        self.put_off = []
+    def add(self, name: str) -> None:
+        _import_if_there(name)
+        self.put_off -= sys.modules.keys()
+        gc.freeze()
 
     def imported_late(self) -> bool:
         """Whether this worker has had to import something that its fork server put off."""
@@ -45,7 +47,6 @@ def import_rules(course: Path) -> ModuleType | None:
     return import_from_course(course, "rules") if (course / "stages" / "rules.py").exists() else None
 
 
-def import_all(names: Iterable[str]) -> None:
-    for name in names:
-        with contextlib.suppress(ImportError):  # a submission that needs it will be told
-            importlib.import_module(name)
+def _import_if_there(name: str) -> None:
+    with contextlib.suppress(ImportError):  # a submission that needs it will be told
+        importlib.import_module(name)

@@ -25,7 +25,7 @@ from checker.worker.clock import Clock
 from checker.worker.failures import describe
 from checker.worker.forms import Form, forms_named
 from checker.worker.keyboard import NoInput
-from checker.worker.libraries import Libraries, import_all
+from checker.worker.libraries import Libraries
 from checker.worker.messages import (
     Answer,
     Ask,
@@ -65,7 +65,6 @@ def work(
     try:
         job = _jobs.decode(receive(requests) or b"")
         try:
-            import_all(job.preload)  # so that a submission finds the same, whatever was checked before it
             worker = ThisProcess(job, course, confine)
         except UsageError as error:
             send(replies, Ready(no_sandbox=str(error)))

@@ -39,7 +39,7 @@ class Start(Struct, kw_only=True):
     folder: str  # the launcher's temporary folder
     preload: list[str]
     defer: dict[str, list[str]]
-    put_off: list[str]  # what a fork server loads only once a worker has needed some of it
+    put_off: list[str]  # what a fork server loads only when the judge asks
     stages: list[str]  # whose cases to import
     warm: bool
     private: list[str] | None  # what the sandbox must hide; None for no sandbox
@@ -55,7 +55,6 @@ class Job(Struct, kw_only=True):
     cells: list[int]  # the first line of each; none in a plain script
     shown: list[int]
     libraries: list[str]  # the course's, which no file of the learner's replaces
-    preload: list[str]  # those of the course's that the submission names
     seed: int
     module: str  # "cases" or "hidden"
     tables: dict[str, dict[str, Columns]]  # by stage, for each stage that will be asked about

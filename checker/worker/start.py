@@ -32,15 +32,10 @@ def main() -> None:
     # The libraries' objects live for good; leaving them out of collections also keeps forked pages shared.
     gc.freeze()
     gc.enable()
-
-    def load_rest() -> None:
-        libraries.load_rest()
-        gc.freeze()
-
     if start.control is None:
         run(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     else:
-        serve(start.control, run, load_rest, Path(start.folder))
+        serve(start.control, run, libraries.add, Path(start.folder))
 
 
 def leave_course_off_path() -> None:
