@@ -8,6 +8,7 @@ from checker.cases import Wrong
 from checker.imports import when_imported
 
 FEATURES = ["worst concave points", "worst perimeter", "worst radius"]
+COLUMNS = [27, 22, 20]  # where they are in scikit-learn's file
 
 
 def real_data() -> Any:
@@ -24,14 +25,13 @@ def loader_giving(altered: Any) -> Iterator[None]:
     @when_imported("sklearn.datasets")
     def wrap_reader(datasets: Any) -> None:
         read = datasets._base.load_csv_data
-        names = [] if altered is None else list(datasets.load_breast_cancer().feature_names)
 
         def load_csv_data(data_file_name: str, **options: Any) -> Any:
             data, target, *rest = read(data_file_name, **options)
             if data_file_name == "breast_cancer.csv":
                 calls.append(True)
                 if altered is not None:
-                    data[:, [names.index(name) for name in FEATURES]] = altered[FEATURES]
+                    data[:, COLUMNS] = altered[FEATURES]
                     target[:] = altered["target"]
             return data, target, *rest
 

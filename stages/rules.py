@@ -1,5 +1,6 @@
 """What holds for every stage. A worker imports this before the learner's code."""
 
+import copy
 import functools
 from collections.abc import Callable
 from types import ModuleType
@@ -55,6 +56,13 @@ def _from_scratch(base: ModuleType) -> None:
 @when_imported("statsmodels.base.model")
 def _without_statsmodels(model: ModuleType) -> None:
     model.Model.__init__ = _not_for_learner(model.Model.__init__, object)
+
+
+@when_imported("sklearn.datasets")
+def _read_data_once(datasets: ModuleType) -> None:
+    """After `warm_up`, a forked worker gets a copy of the same numbers without parsing their file again."""
+    read = functools.cache(datasets._base.load_csv_data)
+    datasets._base.load_csv_data = lambda *args, **options: copy.deepcopy(read(*args, **options))
 
 
 def warm_up() -> None:

@@ -122,6 +122,8 @@ class Launcher:
             return Process(pid, requests, replies, lambda: forks.end(pid))
         with self.lock:
             assert self.spares
+            if not self.warm:
+                self.preload = self._named_by(submission)
             worker = self.spares.take()
         assert worker.stdin
         assert worker.stdout
