@@ -9,7 +9,7 @@ from typing import Any
 from checker.imports import when_imported
 
 
-@when_imported("psutil")
+@when_imported("psutil._pswindows")
 def add_up_threads(psutil: ModuleType) -> None:
     of_caller = psutil.Process.cpu_times
 

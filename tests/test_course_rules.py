@@ -207,6 +207,9 @@ def behaviour(each):
     return type(each), each.dtype, each.shape, isinstance(each, np.ndarray) and (each.strides, str(each.flags))
 
 real, altered = arrays(), pd.read_csv("fixtures/04-error-curves/altered-cancer.csv")
+import stages.rules
+load_breast_cancer().data[:] = 0
+assert all(np.array_equal(*pair) for pair in zip(arrays(), real))
 with loader_giving(altered):
     given = arrays()
     frame = load_breast_cancer(as_frame=True).frame
@@ -215,8 +218,20 @@ assert frame[list(altered)].equals(altered) and not np.array_equal(given[0], rea
 """
 
 
-def test_the_altered_data_behave_as_the_real_data_do():
+def test_the_data_that_a_program_gets_behave_as_the_real_data_do():
     subprocess.run([sys.executable, "-c", COMPARE_LOADERS], cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize(("rate", "status", "score"), [("0.01", "skipped", 10), ("0.02", "passed", 9)])
+def test_a_program_of_several_stages_runs_again_only_if_that_can_earn_points(checked, rate, status, score):
+    text = (ROOT / "tests/corpus/right/s4_keeps_all_stages.py").read_text(encoding="utf-8")
+    text = text.replace("l_rate=0.01", f"l_rate={rate}").replace("(n_epoch=", "(l_rate=0.01, n_epoch=")
+    [stage] = checked(text, 1).stages
+    assert (stage.cases[-1].status, stage.score) == (status, score)
+
+
+def test_a_failing_call_names_the_form_that_it_was_made_in(checked):
+    assert "# with leading one" in messages(checked(STAGE_1.replace("coef_[1:]", "coef_"), 1))
 
 
 def test_a_program_that_crashes_on_the_real_data_fails(checked):

@@ -64,11 +64,16 @@ class Recorded:
         self.by_form = by_form
 
     def ask(self, fixtures, case, forms, time_divisor=1):
-        given = self.by_form[forms["f"].names[0] if forms else "task"]["ab".index(case.id)]
-        steps = [Step("f", "f()", called=True)]
+        given, steps = self._given(case, forms), [Step("f", "f()", called=True)]
         if isinstance(given, int):
-            return Answer(failure=Failure("exception"), steps=steps, trace=Trace({}, given, 0))
+            return Answer(failure=Failure("exception"), steps=steps)
         return Answer(given, steps=steps)
+
+    def trace(self, fixtures, case, forms, error):
+        return Trace({}, self._given(case, forms), 0)
+
+    def _given(self, case, forms):
+        return self.by_form[forms["f"].names[0] if forms else "task"]["ab".index(case.id)]
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,8 @@ class Form:
         conversions = [
             f"{each.name[:40] or 'an argument'} as {_noun(each, target)}" for each, target in self.conversions
         ]
-        return " and ".join([*conversions, *(self.own.names if self.own else [])])
+        own = [name.replace("_", " ") for name in self.own.names] if self.own else []
+        return " and ".join([*conversions, *own])
 
     @property
     def fixture(self) -> FormFixture:

@@ -111,7 +111,7 @@ def _result_in(run: ProgramRun, fixtures: Fixtures) -> str | None:
     last = next(results, None)
     if last is None and fixtures.program and fixtures.program.by_key:
         return printed.fullest_dict(run.output, like)
-    if cannot_be_guessed(like) and not is_right_result(last, fixtures):
+    if last and not is_right_result(last, fixtures) and cannot_be_guessed(like):
         return next((result for result in results if is_right_result(result, fixtures)), last)
     return last
 

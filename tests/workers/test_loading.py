@@ -1,0 +1,30 @@
+"""The fork server of `grade` starts small, and loads a library once the class turns out to need it."""
+
+import pytest
+
+from checker.course.fixtures import fixtures_of
+from checker.course.layout import load_course
+from checker.run.launcher import Launcher
+from checker.run.session import Session
+from checker.submission.find import from_files
+from checker.system.process import can_fork
+
+# It must not name what it looks for.
+LOOK = "import sys; print([name[::-1] in sys.modules for name in ('tolpyp.biltolptam', 'stats.ypics')])"
+
+
+@pytest.mark.skipif(not can_fork(), reason="needs a fork server")
+def test_a_library_is_loaded_when_it_is_named_and_all_when_one_comes_late(course_copy):
+    course = load_course(course_copy)
+    stage = fixtures_of(course.stage(1))
+    with Launcher(course, warm=True, only=[1]) as launcher:
+
+        def printed(code):
+            submission = from_files("work", {"logistic.py": code.encode()}, course)
+            with Session(launcher, submission, [stage]) as session:
+                return session.program(stage).result().last_printed().strip()
+
+        assert printed(LOOK) == "[False, False]"
+        assert printed(f"{LOOK}; import matplotlib.pyplot") == "[True, False]"
+        assert printed(f"{LOOK}; __import__('etargetni.ypics'[::-1])") == "[True, False]"
+        assert printed(LOOK) == "[True, True]"
