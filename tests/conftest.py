@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,15 @@ def sandbox_option():
     from checker.system.sandbox import why_unavailable
 
     return "--no-sandbox" if why_unavailable() else "--sandbox"
+
+
+@pytest.fixture
+def need_pandas_3():
+    def skip_if_older():
+        if version("pandas").startswith("2."):
+            pytest.skip("pandas 2 accepts this code")
+
+    return skip_if_older
 
 
 @pytest.fixture

@@ -234,7 +234,8 @@ def test_a_failing_call_names_the_form_that_it_was_made_in(checked):
     assert "# with leading one" in messages(checked(STAGE_1.replace("coef_[1:]", "coef_"), 1))
 
 
-def test_a_program_that_crashes_on_the_real_data_fails(checked):
+def test_a_program_that_crashes_on_the_real_data_fails(checked, need_pandas_3):
+    need_pandas_3()
     text = REFERENCE.replace("X = (X - X.mean(axis=0)) /", "X -= X.mean(axis=0); X = X /")
     assert ".to_numpy(copy=True)" in messages(checked(text, 4))
 
@@ -285,7 +286,9 @@ EXPLAINED = {
 
 
 @pytest.mark.parametrize("statement", EXPLAINED)
-def test_an_explanation_is_true_of_the_code_that_it_is_given_for(checked, statement):
+def test_an_explanation_is_true_of_the_code_that_it_is_given_for(checked, statement, need_pandas_3):
+    if statement in ("row[0]", "X.iloc[0][1]") or statement.startswith("X.loc[7, 'a'] ="):
+        need_pandas_3()
     text = f"""import numpy as np, pandas as pd
 class CustomLogisticRegression:
     def log_odds(self, successes, failures):

@@ -90,6 +90,14 @@ WRONG = {
 }
 
 
+# What Python 3.14, numpy 1.26 and matplotlib 3.8 say.
+OTHER_VERSIONS = {
+    "expected a positive input, got 0.0": "math domain error",
+    "only length-1 arrays": "only 0-dimensional arrays",
+    "It printed:\n +No artists with labels.*\n\n": "",
+}
+
+
 @pytest.mark.parametrize("title", WRONG)
 def test_what_a_learner_is_told(judge, edited, snapshot, title):
     stage, changes = WRONG[title]
@@ -97,9 +105,8 @@ def test_what_a_learner_is_told(judge, edited, snapshot, title):
     # Line numbers and the last digits of an optimum would tie the snapshot to the reference and to scipy.
     message = re.sub(r"(?<=logistic\.py:)\d+", "N", first.message)
     message = re.sub(r"(?m)^got .*", lambda got: re.sub(r"(\.\d\d)\d\d\b", r"\1..", got[0]), message)
-    message = message.replace(
-        "expected a positive input, got 0.0", "math domain error"
-    )  # Python 3.14's words
+    for pattern, usual in OTHER_VERSIONS.items():
+        message = re.sub(pattern, usual, message)
     snapshot(f"later-{title.replace(' ', '-').replace('.', '-')}", f"{first.name}\n\n{message}\n")
 
 

@@ -1,7 +1,6 @@
 """Whole submissions, right and wrong, with model-labelled verdicts."""
 
 import csv
-from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -11,22 +10,18 @@ from checker.render.text import render
 TESTS = Path(__file__).parents[1]
 
 OLD_PANDAS = ("wrong/old_pandas.py", "wrong/s1_08.py")
-PANDAS_3 = pytest.mark.skipif(version("pandas").startswith("2."), reason="it is right under pandas 2")
 
 
 def rows(table):
     with (TESTS / table).open(encoding="utf-8") as file:
         found = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [
-            pytest.param(
-                row, id=f"{row['path']}-{row['stage']}", marks=[PANDAS_3] if row["path"] in OLD_PANDAS else []
-            )
-            for row in found
-        ]
+        return [pytest.param(row, id=f"{row['path']}-{row['stage']}") for row in found]
 
 
 @pytest.mark.parametrize("row", rows("samples/expected.tsv"))
-def test_sample(row, judge, snapshot):
+def test_sample(row, judge, snapshot, need_pandas_3):
+    if row["path"] in OLD_PANDAS:
+        need_pandas_3()
     result = judge(TESTS / "samples" / row["path"], row["stage"])
     assert result.passed == (row["verdict"] == "pass")
     name = Path(row["path"]).stem.replace("régression (1)", "accents")
@@ -34,7 +29,9 @@ def test_sample(row, judge, snapshot):
 
 
 @pytest.mark.parametrize("row", rows("corpus/labels.tsv"))
-def test_corpus(row, judge):
+def test_corpus(row, judge, need_pandas_3):
+    if row["path"] in OLD_PANDAS:
+        need_pandas_3()
     result = judge(TESTS / "corpus" / row["path"], row["stage"])
     assert result.passed == (row["verdict"] == "pass")
     assert (result.score == 10) == result.passed
