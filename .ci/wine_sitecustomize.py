@@ -1,8 +1,6 @@
-"""Run by every Python under Wine, to work round a fault of Wine's that Windows does not have.
+"""Run by every Python under Wine, to work round what Wine does and Windows does not."""
 
-Asked for another process's CPU time, Wine 8 gives the caller's. The times of its threads are right.
-"""
-
+import time
 from types import ModuleType
 from typing import Any
 
@@ -11,6 +9,7 @@ from checker.imports import when_imported
 
 @when_imported("psutil._pswindows")
 def add_up_threads(psutil: ModuleType) -> None:
+    """Asked for another process's CPU time, Wine 8 gives the caller's. The times of its threads are right."""
     of_caller = psutil.Process.cpu_times
 
     def cpu_times(process: Any) -> Any:
@@ -20,3 +19,9 @@ def add_up_threads(psutil: ModuleType) -> None:
         )
 
     psutil.Process.cpu_times = cpu_times
+
+
+@when_imported("distributed.metrics")
+def use_plain_clock(metrics: Any) -> None:
+    """Dask waits for five equal readings of Windows's coarse clock, and Wine's is too fine to give them."""
+    metrics.time, metrics.monotonic = time.time, time.monotonic

@@ -36,7 +36,7 @@ def check(tmp_path):
             cwd=cwd,
             env=os.environ | {"COLUMNS": "80", "PYTHONIOENCODING": "utf-8"} | (env or {}),
             capture_output=True,
-            **{"encoding": "utf-8", "errors": "replace", "timeout": 300} | options,
+            **{"encoding": "utf-8", "errors": "replace"} | options,
         )
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         done.json = lambda: json.loads(done.stdout)

@@ -17,9 +17,9 @@ jobs:
         python: ["3.11"]
         include:
           - os: ubuntu-latest
-            python: "3.13"
+            python: "3.x"
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -30,4 +30,4 @@ jobs:
           cache: pip
           cache-dependency-path: pyproject.toml
       - run: pip install -e ".[test]"
-      - run: pytest -n 2
+      - run: pytest -n 2 --timeout 1800  # without fork, every worker imports its libraries
