@@ -101,7 +101,7 @@ class Classroom:
             ("zip", b"PK\x03\x04 cut short"),
             ("py", RIGHT.replace("return x * x", "import os; os._exit(0)")),
             ("ipynb", '{"cells": [{"cell_type": "co'),
-            ("py", RIGHT.replace("return x * x", "return bytearray(2**33)")),
+            ("py", RIGHT.replace("return x * x", "return bytearray(2**60)")),
             ("py", "def double(x:\n"),
         ]
         files = {}

@@ -90,7 +90,7 @@ def test_with_no_repair_no_line_is_given(search, with_bugs):
     [
         "import os; os._exit(1)",
         "globals()['len'] = lambda xs: 1",
-        "bytearray(2**40)",
+        "bytearray(2**60)",
         "exec('while True: pass')",
     ],
 )
