@@ -231,7 +231,15 @@ def test_a_program_of_several_stages_runs_again_only_if_that_can_earn_points(che
 
 
 def test_a_failing_call_names_the_form_that_it_was_made_in(checked):
-    assert "# with leading one" in messages(checked(STAGE_1.replace("coef_[1:]", "coef_"), 1))
+    assert "# form: leading one" in messages(checked(STAGE_1.replace("coef_[1:]", "coef_"), 1))
+
+
+@pytest.mark.parametrize("stop", ["breakpoint()", "input()", "raise SystemExit"])
+def test_a_stop_in_right_code_is_not_traded_for_the_error_of_another_form(checked, stop):
+    said = messages(checked(STAGE_1.replace("return 1 / (1", f"{stop}; return 1 / (1"), 1))
+    assert stop in said
+    assert "Error" not in said
+    assert "# form" not in said
 
 
 def test_a_program_that_crashes_on_the_real_data_fails(checked, need_pandas_3):

@@ -46,6 +46,14 @@ class Debugging:
         results = [each for each in report.result.cases if each.name in names]
         last = self.stage.course.stages[-1].number
         click.echo(text.heading(self.stage.number, self.stage.title, last, self.submission.title) + "\n")
+        # Where the cause was told for a case that is not shown, it is told here.
+        told = {each.name: each.message for each in report.result.cases if each.name not in names}
+        results = [
+            replace(each, same_as=None, message=each.message or told[each.same_as])
+            if each.same_as in told
+            else each
+            for each in results
+        ]
         if lines := text.cases(results):
             click.echo("\n".join(lines).rstrip() + "\n")
         if any(each.unwritten for each in results):

@@ -265,6 +265,8 @@ class Fixtures:
     @cached_property
     def _changed(self) -> Path | None:
         course, needs = self.stage.course, self.expected.needs
+        if needs and course.data:
+            needs = {DATA: ""} | needs  # a course that had none when it was built does not list it
         return next((course.root / name for name in needs if digest_of(course, name) != needs[name]), None)
 
     @property

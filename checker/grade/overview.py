@@ -101,7 +101,11 @@ class Overview:
             self.look("Above the maximum", _shown(row), row)
 
     def look(self, heading: str, text: str, *rows: Row) -> None:
-        text = " ".join(text[:1000].split())
+        lines = [" ".join(line.split()) for line in text[:1000].splitlines() if line.strip()]
+        # The items of a list would run together.
+        text = " ".join(
+            [*(line if line.endswith((".", ":")) else f"{line};" for line in lines[:-1]), *lines[-1:]]
+        )
         self._looks.setdefault(heading, []).append(
             Remark(list(rows), text if len(text) <= 300 else f"{text[:300]}…")
         )

@@ -62,7 +62,10 @@ class Row(Struct, kw_only=True):
         notes = [self.fault] if self.fault else []
         if self.fault and self.digest:
             notes.append("The result is an earlier run's.")
-        return " ".join([*notes, *self.remarks])
+        notes += self.remarks
+        return " ".join(
+            [*(note if note.endswith((".", "!", "?")) else f"{note}." for note in notes[:-1]), *notes[-1:]]
+        )
 
     @property
     def remarks(self) -> list[str]:

@@ -108,9 +108,20 @@ def is_test(name: str) -> bool:
 
 
 def _prints(code: str) -> bool:
-    """Whether a file prints anything outside its classes. One that cannot be parsed may."""
+    """Whether a file's top level prints, or names a function that does. One that cannot be parsed may."""
     tree = parse(code) if len(code) <= MAX_CODE else None
     if not tree:
         return True
-    outside = (node for part in tree.body if not isinstance(part, ast.ClassDef) for node in ast.walk(part))
-    return any(getattr(node, "id", getattr(node, "attr", "")) in ("print", "pprint") for node in outside)
+    reached: list[ast.stmt] = []
+    functions: dict[str, ast.stmt] = {}
+    for part in tree.body:
+        if isinstance(part, ast.FunctionDef) and not part.decorator_list:
+            functions[part.name] = part
+        elif not isinstance(part, ast.ClassDef):
+            reached.append(part)
+    for part in reached:  # which grows meanwhile
+        names = {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(part)}
+        if names & {"print", "pprint"}:
+            return True
+        reached += [functions.pop(name) for name in names if name in functions]
+    return False

@@ -1,8 +1,10 @@
 """The `code` that a case is given: it makes each call in the chosen form, and keeps a record."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from enum import Enum
+from numbers import Number
 from types import MethodType, ModuleType
 from typing import Any
 
@@ -84,6 +86,19 @@ class Calls:
         step.gave_table = watching and has_table(result)
         return result
 
+    def made_by(self, step: Step, result: Any, arguments: list[Any]) -> Any:
+        """An object of the learner's that a function makes is watched, as one that the case makes is."""
+        is_data = isinstance(result, Collection | Enum | BaseException | Number)
+        if not self.names.owns(type(result)) or is_data or any(real(each) is result for each in arguments):
+            return result
+        self.objects += 1
+        step.subject, step.gave = self.objects, False
+        self.name_object(step, result)
+        return proxy_for(_Watched(self, result, type(result).__name__, "model", step.subject))
+
+    def name_object(self, step: Step, made: Any) -> None:
+        step.text = f"model = {step.text}"
+
     def invoke(self, name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         self.names.bans.used(target, bound_to=name)
         # Copies, so that code that changes its arguments cannot spoil the next call.
@@ -156,7 +171,8 @@ class _Watched:
             return self._make(args, options)
         if name == "__call__" and (self.owner is not None or not self.number):
             step = Step(self.name, f"{self.text}({self.calls.describe(args, options)})", self.number, True)
-            return self._call(step, self.real, self.owner, args, options)
+            result = self._call(step, self.real, self.owner, args, options)
+            return result if self.number else self.calls.made_by(step, result, [*args, *options.values()])
         method = inspect.getattr_static(kind, name)
         bound = method.__get__(self.real, kind) if hasattr(method, "__get__") else method
         if not (isinstance(bound, MethodType) and self.number):

@@ -24,7 +24,7 @@ from checker.worker.start import leave_course_off_path
 
 _real_exit = os._exit
 
-HELP = "Type n to run a line, s to step in, p NAME to see a value, c to go on, q to quit."
+HELP = "Type n to run a line, s to step in, p NAME for a value, c to go on, q to quit."
 INTERRUPTED = 130
 
 

@@ -51,6 +51,11 @@ class Transcript(Calls):
             self.made[id(result)] = _object_name(step), result
         return result
 
+    def name_object(self, step: Step, made: Any) -> None:
+        # The call's first line is the last that is neither indented nor a closing bracket.
+        step.text = re.sub(r"(?s)(.*\n|)(?=\w)", rf"\g<1>{_object_name(step)} = ", step.text, count=1)
+        self.made[id(made)] = _object_name(step), made
+
     def invoke(self, name: str, target: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if len(self.steps) < MAX_STEPS or self.step is self.steps[-1]:
             # A form may make several calls for one step.

@@ -151,7 +151,7 @@ def test_default_forms(small_course):
         assert course.cases(changed(changes))[name].failed, changes
 
     message = course.cases(changed({FIT: "X = X.values; self.means = X.max(axis=0)"}))["predict"].message
-    assert "  # with X as a DataFrame\nmodel.predict" in message
+    assert "  # form: X as a DataFrame\nmodel.predict" in message
 
     # pandas would turn this error into a table of NaN.
     message = course.cases(changed({"X.max(axis=0)": "X.max(axis=1)"}))["scaled"].message

@@ -289,3 +289,33 @@ def test_pytorch(small_course, check, tmp_path):
     assert spawned["passed"]
     assert spawned["stages"][0]["cases"][-1]["name"] == "doubled leaves its arguments alone"
     assert check(*command, "--sandbox" if sys.platform == "linux" else "--no-sandbox").json() == spawned
+
+
+FITTED = """
+class Fitted:
+    def predict(self, table):
+        return table["x"] > 0
+
+def fit(rows):
+    return Fitted()
+"""
+FITTING = """
+import pandas as pd
+from checker.cases import case
+
+@case
+def predictions(code):
+    return code.fit([[0.123456789] * 3] * 3).predict(pd.DataFrame({"x": [-1, 1]}))
+"""
+
+
+def test_an_object_that_a_function_returns_is_watched(small_course, check, tmp_path):
+    course = small_course(FITTED, FITTING)
+    assert course.cases(FITTED.replace('["x"]', "[:, 0]"))["predictions"].status == "passed"
+    wrong = FITTED.replace("> 0", "> 1")
+    message = course.cases(wrong)["predictions"].message
+    assert message.startswith("model = fit(")
+    assert "or predict (exercise.py:3)" in message
+    (tmp_path / "exercise.py").write_text(wrong)
+    pasted = check("--course", course.root, "debug", 1, "exercise.py", "--no-sandbox").stdout
+    assert "model = fit(rows)" in pasted

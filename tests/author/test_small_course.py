@@ -71,6 +71,12 @@ def test_a_new_build_drops_that_record_marks_guards_and_draws_no_table_again(che
     assert done.returncode == 0, done.stdout
 
 
+def test_a_course_s_first_data_file_is_a_change(built, write):
+    write(built, {"stages/data/first.csv": "1\n"})
+    with pytest.raises(Fault, match="data has changed"):
+        Fixtures(load_course(built).stage(1)).require_fresh()
+
+
 @pytest.mark.parametrize("name", ["stages/rates.py", f"{STAGE}/starts.txt", "stages/rules.py"])
 def test_an_edit_to_what_the_cases_need_is_a_fault(built, append, name):
     append(built / name, "1\n")

@@ -81,6 +81,20 @@ def read(tmp_path):
         ({"src/Logistic.py": RIGHT, "try.py": WRONG}, "src/Logistic.py"),
         ({"logistic.py": RIGHT, "try.py": "import logistic\nprint(1)"}, "logistic.py"),
         ({"logistic.py": CLASS, "run.py": f"from logistic import *\n{PROGRAM}"}, "run.py"),
+        (
+            {
+                "logistic.py": f"{CLASS}\ndef show(x): print(x)",
+                "run.py": f"from logistic import *\n{PROGRAM}",
+            },
+            "run.py",
+        ),
+        (
+            {
+                "logistic.py": f"{CLASS}\ndef show(): print(1)\ndef main(): show()\nmain()",
+                "try.py": "import logistic\nprint(1)",
+            },
+            "logistic.py",
+        ),
         ({"logistic.py": CLASS, "hw.ipynb": notebook("%run logistic.py", PROGRAM)}, "hw.ipynb"),
         ({"logistic.py": CLASS, "test_it.py": "import logistic\nprint(1)"}, "logistic.py"),
         ({"logistic.py": STARTER, "hw.py": CLASS}, "hw.py"),

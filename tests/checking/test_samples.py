@@ -1,6 +1,7 @@
 """Whole submissions, right and wrong, with model-labelled verdicts."""
 
 import csv
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,9 @@ def test_sample(row, judge, snapshot, need_pandas_3):
         need_pandas_3()
     result = judge(TESTS / "samples" / row["path"], row["stage"])
     assert result.passed == (row["verdict"] == "pass")
+    if row["path"] == "runaway/memory.py" and sys.platform != "linux":
+        assert "too much memory" in render(result)  # the judge ends the worker, so its calls are not shown
+        return
     name = Path(row["path"]).stem.replace("régression (1)", "accents")
     snapshot(f"samples/{name}-{row['stage']}", render(result))
 

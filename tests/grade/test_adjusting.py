@@ -22,7 +22,7 @@ def test_changes_follow_a_resubmission_and_fixed_scores_are_listed(room):
         assert "since its score was set (1)\n  - cy.py: Stage 1 was set to 8: agreed\n" in said
     assert "Above the maximum (1)\n  - bo.py: 22 of 20" in said
     assert list(room.column("score").values()) == ["16.2", "22", "16.2", "10", "12"]
-    assert room.rows()["ada.py"]["note"] == "The total was lowered by 10%: late Stage 1 was lowered by 2."
+    assert room.rows()["ada.py"]["note"] == "The total was lowered by 10%: late. Stage 1 was lowered by 2."
 
     override(room, "bo,,2,")
     assert 'Write "add 2"' in room.grade(source, code=2).stderr

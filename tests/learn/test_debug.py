@@ -103,6 +103,16 @@ def test_a_failure_shows_its_own_prints_and_debug_shows_them_all(desk, snapshot)
     assert "x is 4.5" not in message
 
 
+def test_a_later_case_with_the_same_cause_shows_that_cause(check, tmp_path):
+    (tmp_path / "logistic.py").write_text("import nothere\n")
+    assert "CustomLogisticRegression" in check("debug", 2, "--case", "five epochs", "--no-sandbox").stdout
+
+
+def test_the_starter_is_not_searched(check):
+    check("start")
+    assert "Where to look" not in check("stage").stdout
+
+
 def test_hidden_cases_show_no_prints_and_cannot_be_debugged(desk):
     desk.save(
         desk.first + "    def root(self, x):\n        print('x is', x)\n        return min(x, 99) ** 0.5\n"

@@ -16,6 +16,9 @@ TIME_DIVISOR = 4
 # A form for one method can take a case on to the next method, which the next round looks at.
 MOST_ROUNDS = 12
 
+# The failures that are raised at a line of the learner's, and that cost nothing to repeat.
+TRACED = ("exception", "exit", "prompt")
+
 # How far a case got before its error: in calls, then in lines run, and then within the last line.
 Distance = tuple[int, ...]
 
@@ -50,7 +53,7 @@ def _with_notes(attempt: Attempt, chosen: Choice) -> Attempt:
     for step in attempt.answer.steps:
         form = chosen.get(step.member, Form())
         passed = Form(form.own, tuple(each for each in form.conversions if each[0] in step.arguments))
-        steps.append(replace(step, text=f"{step.text}  # with {passed.title}") if passed else step)
+        steps.append(replace(step, text=f"{step.text}  # form: {passed.title}") if passed else step)
     return Attempt(attempt.case, replace(attempt.answer, steps=steps))
 
 
@@ -171,7 +174,7 @@ class _Search:
         calls = lines = instructions = 0
         for attempt in (each for each in attempts if not each.case.advice):
             calls += len(attempt.answer.steps)
-            error = attempt.failure if attempt.stopped_by("exception") and not attempt.case.run else None
+            error = attempt.failure if attempt.stopped_by(*TRACED) and not attempt.case.run else None
             if error and (trace := self.session.trace(self.fixtures, attempt.case, _forms(choice), error)):
                 lines += trace.lines_run
                 instructions += trace.last_instruction

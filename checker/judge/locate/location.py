@@ -39,7 +39,7 @@ def locate(
     cancel: threading.Event | None = None,
 ) -> list[Location]:
     """Search in a worker of its own. The verdict stands whatever happens, so a fault only ends the search."""
-    if not is_worth_a_search(result) or submission.failure:
+    if not is_worth_a_search(result) or submission.failure or _awaits_functions(result, fixtures):
         return []
     with (
         contextlib.suppress(Fault, RecursionError),
@@ -51,6 +51,13 @@ def locate(
 
 def is_worth_a_search(result: StageResult) -> bool:
     return any(map(_is_searched, result.cases))
+
+
+def _awaits_functions(result: StageResult, fixtures: Fixtures) -> bool:
+    """Whether only the program is left to search, while a function that it needs is not written yet."""
+    calls = {case.name for case in fixtures.calls if not case.run}
+    cases = [case for case in result.cases if case.name in calls]
+    return any(case.unwritten for case in cases) and not any(map(_is_searched, cases))
 
 
 def _is_searched(case: CaseResult) -> bool:
