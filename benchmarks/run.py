@@ -6,6 +6,7 @@ Every timed submission is a file that has not been seen before, and every verdic
 import argparse
 import csv
 import itertools
+import json
 import os
 import platform
 import statistics
@@ -15,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -57,6 +59,25 @@ PEERS = {
 Command = Sequence[str | Path]
 
 
+def long_script(code: str) -> dict[str, str]:
+    unused = (f"def step{n}(x):\n    y = x + {n}\n    return 2 * y\n\n\n" for n in range(400))
+    return {"logistic.py": "".join(unused) + code}
+
+
+def heavy_notebook(code: str) -> dict[str, str]:
+    outputs = [{"output_type": "display_data", "data": {"image/png": 100_000 * "A"}}]
+    sources = [*(f"x{n} = {n}" for n in range(199)), code]
+    cells = [{"cell_type": "code", "source": source, "outputs": outputs} for source in sources]
+    return {"work.ipynb": json.dumps({"nbformat": 4, "metadata": {}, "cells": cells})}
+
+
+def many_scripts(code: str) -> dict[str, str]:
+    return {f"try{n}.py": f"print({n})\n" for n in range(499)} | {"work.py": code}
+
+
+LARGE = {"2,000 lines": long_script, "notebook, 20 MB": heavy_notebook, "500 scripts": many_scripts}
+
+
 class Bench:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
@@ -75,8 +96,14 @@ class Bench:
         (folder / "logistic.py").write_text(self.distinct(code))
         return folder
 
-    def workspace(self) -> Path:
-        folder = self.folder()
+    def folder_of(self, files: Callable[[str], dict[str, str]], code: str) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        for name, text in files(self.distinct(code)).items():
+            (folder / name).write_text(text)
+        return folder
+
+    def workspace(self, code: str = PLAIN) -> Path:
+        folder = self.folder(code)
         seconds([CHECK, "start"], folder)
         return folder
 
@@ -133,6 +160,17 @@ class Bench:
             *(f"stage {n} --reference" for n in (1, 5, 6, 12)),
         ):
             self.against_plain(f"check {line}", self.median([CHECK, *line.split()]))
+        self.against_plain(
+            "check debug 1", self.median([CHECK, "debug", "1"], lambda: self.workspace(WRONG), 1)
+        )
+        self.against_plain("pytest", self.median([sys.executable, "-m", "pytest", "-q"], self.workspace))
+
+    def large(self) -> None:
+        for name, files in LARGE.items():
+            for verdict, code in (("right", PLAIN), ("wrong, with its line", WRONG)):
+                made = partial(self.folder_of, files, code)
+                taken = self.median([CHECK, "stage", "1", "."], made, int(code is WRONG))
+                self.against_plain(f"{name}, {verdict}", taken)
 
     def grade(self) -> None:
         for name, codes, locate in (
@@ -249,7 +287,7 @@ def report(name: str, figure: str, comparison: str) -> None:
 
 
 def main() -> None:
-    parts = ["cold", "watch", "spawn", "commands", "grade", "whole", "author", "peers", "scale"]
+    parts = ["cold", "watch", "spawn", "commands", "large", "grade", "whole", "author", "peers", "scale"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all but scale"
