@@ -1,5 +1,6 @@
 """What the class did as a whole, and what needs a person. It sees each result once and keeps none."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 
@@ -101,11 +102,8 @@ class Overview:
             self.look("Above the maximum", _shown(row), row)
 
     def look(self, heading: str, text: str, *rows: Row) -> None:
-        lines = [" ".join(line.split()) for line in text[:1000].splitlines() if line.strip()]
         # The items of a list would run together.
-        text = " ".join(
-            [*(line if line.endswith((".", ":")) else f"{line};" for line in lines[:-1]), *lines[-1:]]
-        )
+        text = " ".join(re.sub(r"(?<![.:\s])\n", "; ", text[:1000].strip()).split())
         self._looks.setdefault(heading, []).append(
             Remark(list(rows), text if len(text) <= 300 else f"{text[:300]}…")
         )

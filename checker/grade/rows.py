@@ -62,9 +62,9 @@ class Row(Struct, kw_only=True):
         notes = [self.fault] if self.fault else []
         if self.fault and self.digest:
             notes.append("The result is an earlier run's.")
-        notes += self.remarks
-        return " ".join(
-            [*(note if note.endswith((".", "!", "?")) else f"{note}." for note in notes[:-1]), *notes[-1:]]
+        *earlier, last = [*notes, *self.remarks] or [""]
+        return (
+            "".join(f"{note} " if note.endswith((".", "!", "?")) else f"{note}. " for note in earlier) + last
         )
 
     @property

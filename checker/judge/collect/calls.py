@@ -110,9 +110,8 @@ class _Search:
         as_arrays = self.candidates.with_tables_as_arrays(trying, again)
         if as_arrays == trying:
             return False
-        return self._gets_further(self._ask(probe.case, as_arrays), as_arrays, probe) and self._adopt(
-            as_arrays
-        )
+        again = self._ask(probe.case, as_arrays)
+        return self._gets_further(again, as_arrays, probe) and self._adopt(as_arrays)
 
     def simplify(self) -> None:
         """Drop each conversion that is not needed, since the advice says that it is."""

@@ -184,9 +184,8 @@ class Trials:
         patches = [
             _script(each, bool(case.run)) if runs_script(case) else _functions(each) for each in candidates
         ]
-        tried = self._charged(
-            Try(self._question(case, self._line_limit(case)), patches, MAX_SECONDS / 2), Tried
-        )
+        limit = self._line_limit(case, any("while " in patch.text for each in patches for patch in each))
+        tried = self._charged(Try(self._question(case, limit), patches, MAX_SECONDS / 2), Tried)
         if tried and tried.spoiled:
             self.session.end_worker()
             self.seconds += RESTART_SECONDS
@@ -205,12 +204,16 @@ class Trials:
         stage = self.fixtures.stage.name
         return Ask(stage, case.id, self.forms, CASE_SECONDS, trace=True, line_limit=line_limit)
 
-    def _line_limit(self, case: CaseFixture) -> int | None:
-        """What a candidate may run before it counts as endless. Counting lines slows a library, so time may do."""
+    def _line_limit(self, case: CaseFixture, edits_a_while: bool) -> int | None:
+        """What a candidate may run before it counts as endless.
+
+        Counting lines slows a library, so time may do. But many edits near a `while` make it endless.
+        """
         answer, trace = self.answers[case.id], self.traces[case.id]
         if _ran_away(answer):
             return ENDLESS_LINES
-        if trace.lines_run > MAX_FOLLOWED or trace.library_calls > 5 * trace.lines_run + 100:
+        mostly_library = trace.library_calls > 5 * trace.lines_run + 100
+        if trace.lines_run > MAX_FOLLOWED or (mostly_library and not edits_a_while):
             return None
         # Code that failed early tells little about what right code needs.
         return 20 * trace.lines_run + (
