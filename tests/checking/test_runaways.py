@@ -11,6 +11,9 @@ import psutil
 import pytest
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and sessions")
+limits_memory = pytest.mark.skipif(
+    sys.platform == "darwin" or "WINEPREFIX" in os.environ, reason="the system itself refuses no memory"
+)
 
 # Only the case with no intercept reaches this line, so the others show that the check goes on.
 NO_INTERCEPT = "return self.sigmoid(np.dot(row, coef_))"
@@ -63,7 +66,7 @@ def strict(course_copy):
         pytest.param(
             "__import__('ctypes').string_at(0)", "error", "process ended (Segmentation fault", marks=posix
         ),
-        ("return bytearray(b'x') * 2**32", "error", "too much memory"),
+        pytest.param("return bytearray(b'x') * 2**32", "error", "too much memory", marks=limits_memory),
         pytest.param("open('big', 'wb').write(b'x' * 2**27)", "error", "wrote too much", marks=posix),
         pytest.param(f"{SLEEPER}; 1 / 0", "error", "ZeroDivisionError", marks=posix),
     ],
