@@ -43,6 +43,7 @@ def test_corpus(row, judge, need_pandas_3):
     assert " ".join(named) == row["named"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="compares with forked workers")
 @pytest.mark.parametrize(
     "path",
     [
