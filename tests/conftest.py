@@ -38,6 +38,7 @@ def check(tmp_path):
             capture_output=True,
             **{"encoding": "utf-8", "errors": "replace"} | options,
         )
+        sys.stderr.write(done.stderr)  # which pytest shows if the test fails
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         done.json = lambda: json.loads(done.stdout)
         return done
