@@ -67,7 +67,7 @@ def course(check, write, tmp_path):
     return root
 
 
-def test_a_package_is_verified_and_graded(check, course, write, graded, tmp_path, edit):
+def test_a_package_is_verified_and_graded(check, course, write, graded, tmp_path, edit, sandbox_option):
     done = check("author", "verify", "--mutants", cwd=course)
     assert done.returncode == 0, done.stdout
     assert "2 mistakes" in done.stdout
@@ -94,7 +94,7 @@ def test_a_package_is_verified_and_graded(check, course, write, graded, tmp_path
 
     # No stored result outlives the data that it came from.
     edit(course / "stages/data/sets/heights.txt", "2.93", "3.93")
-    done = check("--course", course, "grade", "class", "--out", "graded")
+    done = check("--course", course, "grade", "class", "--out", "graded", sandbox_option)
     assert (done.returncode, "stages/data has changed" in done.stdout + done.stderr) == (3, True)
 
 
