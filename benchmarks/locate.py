@@ -20,6 +20,7 @@ from checker.judge.check import check
 from checker.judge.locate.location import locate
 from checker.model.result import CaseResult
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_many
 from checker.run.session import Session
 from checker.submission.script import with_script
 
@@ -33,7 +34,7 @@ def planted(folder: Path, only: list[int], verbose: bool) -> None:
     bugs = tomllib.loads((folder / "bugs.toml").read_text("utf-8"))["bug"]
     outcomes: list[tuple[int, str, str]] = []
     times = []
-    with Launcher(course, sandbox=True, warm=True) as launcher:
+    with Launcher(course, for_many(course), sandbox=True) as launcher:
         for number, bug in enumerate(bugs):
             if only and number not in only:
                 continue

@@ -36,6 +36,7 @@ def _check(key: int | str | None, named: Path | None) -> None:
     from checker.cli.course_option import CourseOption
     from checker.learn.history import from_history
     from checker.run.launcher import Launcher
+    from checker.run.preloading import for_one
     from checker.submission.find import read_submission
 
     shell: Any = get_ipython()
@@ -47,7 +48,7 @@ def _check(key: int | str | None, named: Path | None) -> None:
         submission = read_submission(learner.work(None), learner.course)
     else:
         submission = from_history(*_history(shell), Path.cwd())
-    with Launcher(learner.course, submission=submission) as launcher:
+    with Launcher(learner.course, for_one(learner.course, submission)) as launcher:
         from checker.cli.display import Live
         from checker.cli.round import Round
         from checker.render.gallery import plots

@@ -92,11 +92,12 @@ def judge():
     from checker.course.layout import load_course
     from checker.judge.check import check, result_of
     from checker.run.launcher import Launcher
+    from checker.run.preloading import for_many
     from checker.run.session import Session
     from checker.submission.find import read_submission
 
     course = load_course(ROOT)
-    with Launcher(course, warm=True) as launcher:
+    with Launcher(course, for_many(course)) as launcher:
 
         def judge(path, stages):
             submission, fixtures = read_submission(path, course), map(fixtures_of, course.select(str(stages)))

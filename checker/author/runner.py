@@ -10,6 +10,7 @@ from checker.author.memo import memoised
 from checker.course.fixtures import Fixtures
 from checker.course.layout import Course
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_many
 from checker.run.session import Session
 from checker.submission.model import Submission
 from checker.system.process import cores
@@ -32,7 +33,7 @@ class AuthorRunner:
             self.threads = ThreadPoolExecutor(cores())
             stack.callback(self.threads.shutdown, cancel_futures=True)
             self.launcher = stack.enter_context(
-                Launcher(self.course, self.sandbox, warm=True, shared=self.memo)
+                Launcher(self.course, for_many(self.course), self.sandbox, shared=self.memo)
             )
             self.stack = stack.pop_all()
         return self

@@ -112,11 +112,12 @@ def watch(option: CourseOption, path: Path | None, key: str | None, poll: bool, 
     """
     from checker.cli.trust import is_sandboxed, learner_for
     from checker.run.launcher import Launcher
+    from checker.run.preloading import for_watching
 
     learner = learner_for(option, path, sandbox)
     chosen, path = learner.stage(key), learner.work(path)
     confined = is_sandboxed(learner, path, sandbox)
-    with Launcher(learner.course, confined, interactive=True) as launcher:
+    with Launcher(learner.course, for_watching(learner.course), confined) as launcher:
         # Imported only now, while the launcher is loading the libraries.
         from checker.cli.watching import Watch
 

@@ -17,6 +17,7 @@ from checker.model.errors import CheckError
 from checker.model.result import CaseResult, Result
 from checker.render.text import Text, harmless
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_one
 from checker.submission.find import read_submission
 
 
@@ -80,7 +81,7 @@ class WorkspacePlugin:
     def _check(self, stages: list[Stage]) -> Result:
         course = self.learner.course
         submission = read_submission(self.learner.work(None), course)
-        with Launcher(course, submission=submission) as launcher:
+        with Launcher(course, for_one(course, submission)) as launcher:
             checking = Round(self.learner, launcher, submission, Display())
             result = checking.check(stages)
             checking.locate()

@@ -135,7 +135,7 @@ class Watch:
             self.learner, self.launcher, submission, _Shown(self, submission), self.saves.outdated
         )
         checked = [self.stage]
-        with self.launcher.verdict(submission):
+        with self.launcher.verdict():
             result = checking.check(checked)
         with self.screen.lock:
             self.so_far = None

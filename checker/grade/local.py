@@ -10,6 +10,7 @@ from checker.grade.grader import Grader, Task
 from checker.grade.store import Checked
 from checker.model.errors import UsageError
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_grading
 
 
 class Local:
@@ -18,7 +19,7 @@ class Local:
     def __init__(self, bundle: CourseBundle, course: Course, jobs: int) -> None:
         try:
             private = [*map(Path, bundle.private)]
-            launcher = Launcher(course, bundle.sandbox, private, warm=True, only=bundle.stages)
+            launcher = Launcher(course, for_grading(course, bundle.stages), bundle.sandbox, private)
         except UsageError as error:
             raise UsageError(f"{error}\nIf you trust every submission, give --no-sandbox.") from None
         self._stack = ExitStack()

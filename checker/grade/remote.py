@@ -13,6 +13,7 @@ from checker.grade.grader import Grader, Task
 from checker.grade.store import Checked
 from checker.model.errors import UsageError
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_grading
 
 _graders: dict[str, Grader] = {}
 _lock = Lock()
@@ -47,7 +48,7 @@ def _unpack(key: str, bundle: CourseBundle, versions: dict[str, str], worker: An
                 )
         private = [*map(Path, [*bundle.private, worker.local_directory])]  # the disk may be shared after all
         launcher = stack.enter_context(
-            Launcher(course, bundle.sandbox, private, warm=True, only=bundle.stages)
+            Launcher(course, for_grading(course, bundle.stages), bundle.sandbox, private)
         )
         grader = Grader(bundle, course, launcher)
         Thread(target=_release_course, args=(key, worker, stack.pop_all()), daemon=True).start()

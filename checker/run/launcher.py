@@ -11,16 +11,18 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from checker.course.layout import FOLDERS, PACKAGE_PARENT, SHIPPED, Course
 from checker.model.errors import Fault, UsageError
+from checker.run.preloading import for_spare, named_by
 from checker.run.spares import Spares
 from checker.submission.model import Submission
 from checker.system import process
 from checker.system.forks import Forks
 from checker.system.sandbox import why_unavailable
 from checker.system.spawning import Interpreter
-from checker.worker.messages import Start
+from checker.worker.messages import Preload, Start
 
 # What Python and the libraries need to start. No other variable of the judge's reaches a worker.
 PASSED_ON = (
@@ -58,32 +60,22 @@ class Process(NamedTuple):
 class Launcher:
     """Leaves nothing running, and no folder, once its `with` block ends. Threads may share one.
 
-    A `warm` launcher loads all the course's libraries, for many checks. For one check, pass the
-    `submission`, and it loads only those that the submission names. Without fork, every worker pays for
-    being warm, so only an `interactive` launcher is: it has idle time between checks. Sandboxed workers may
-    all write in `shared`, so that is only for the course's own code.
-
-    A small server starts and forks sooner. So one that is warm for `only` some stages begins with what those
-    need. It adds what a submission names, and all the rest once a worker has had to import any of it.
+    `preload` comes from `preloading`. Sandboxed workers may all write in `shared`, so that is only for the
+    course's own code.
     """
 
     def __init__(
         self,
         course: Course,
+        preload: Preload,
         sandbox: bool = False,
         private: Sequence[Path] = (),
-        warm: bool = False,
-        submission: Submission | None = None,
         shared: Path | None = None,
-        interactive: bool = False,
-        only: Sequence[int] = (),
     ) -> None:
-        self.shared = shared
         self.course = course
-        self.warm = interactive or (warm and process.can_fork())
-        self.only = only if process.can_fork() else ()
-        self.put_off: list[str] = []
-        self.preload = course.settings.preload if self.warm else self._named_by(submission)
+        self.preload = preload
+        self.shared = shared
+        self.put_off: list[str] = []  # what the fork server has yet to load
         self.private = _private(course, private) if sandbox else None
         self.server: subprocess.Popen[bytes] | None = None
         self.spares: Spares | None = None
@@ -115,26 +107,22 @@ class Launcher:
     def start(self, submission: Submission) -> Process:
         self.used = True
         if self.server:
-            if self.put_off:
-                self._load(self._named_by(submission))
+            waiting = [module for module in self.course.settings.preload if module in self.put_off]
+            self._load(named_by(submission, waiting))
             forks = self.forks
             pid, requests, replies = forks.fork()
             return Process(pid, requests, replies, lambda: forks.end(pid))
         with self.lock:
             assert self.spares
-            if not self.warm:
-                self.preload = self._named_by(submission)
+            self.preload = replace(self.preload, modules=for_spare(self.course, self.preload, submission))
             worker = self.spares.take()
         assert worker.stdin
         assert worker.stdout
         return Process(worker.pid, worker.stdin, worker.stdout, worker.end)
 
     @contextlib.contextmanager
-    def verdict(self, submission: Submission) -> Iterator[None]:
+    def verdict(self) -> Iterator[None]:
         """Someone waits for the workers of this block. From its end on, spares are reserved for the next one."""
-        if self.spares:
-            # Each spare pays for its own imports, so a library's parts are loaded only once the learner uses them.
-            self.preload = self._packages() + self._named_by(submission)
         self._tell_spares(Spares.begin_verdict)
         try:
             yield
@@ -160,19 +148,6 @@ class Launcher:
                 self.forks.load(module)
                 self.put_off.remove(module)
 
-    def _named_by(self, submission: Submission | None) -> list[str]:
-        """The modules under `preload` that a submission's code names."""
-        files = submission.files if submission else {}
-        code = [content for name, content in files.items() if name.endswith(("py", "ipynb"))]
-        return [
-            module
-            for module in self.course.settings.preload
-            if any(all(part.encode() in content for part in module.split(".")) for content in code)
-        ]
-
-    def _packages(self) -> list[str]:
-        return [name for name in self.course.settings.preload if "." not in name]
-
     def _tell_spares(self, tell: Callable[[Spares], None]) -> None:
         with self.lock:
             if self.spares:
@@ -181,8 +156,7 @@ class Launcher:
     def _open(self) -> None:
         self.folder = self._make_traversable(tempfile.mkdtemp(prefix="stagecheck-"))
         if process.can_fork():
-            settings = self.course.settings
-            self.forks, self.put_off = Forks(), [*settings.defer, *settings.preload] if self.only else []
+            self.forks, self.put_off = Forks(), list(self.preload.put_off)
             with self.forks.far_end as far_end:
                 control = far_end.fileno()
                 self.server = self._interpreter(control, subprocess.DEVNULL, pass_fds=[control])
@@ -207,16 +181,10 @@ class Launcher:
         return folder
 
     def _interpreter(self, control: int | None, streams: int, **options: Any) -> Interpreter:
-        settings, serves_many = self.course.settings, self.warm and control is not None
-        stages = [each for each in self.course.stages if not self.only or each.number in self.only]
         start = Start(
             course=str(self.course.root),
             folder=str(self.folder),
-            preload=self._packages() if self.only else self.preload,
-            defer=settings.defer if self.only or not serves_many else {},
-            put_off=self.put_off,
-            stages=[stage.name for stage in stages if self.warm],
-            warm=self.warm,
+            preload=self.preload,
             private=self.private,
             shared=str(self.shared) if self.shared else None,
             control=control,

@@ -11,25 +11,26 @@ from checker.course.modules import import_from_course
 from checker.model.errors import Fault
 from checker.worker import pictures
 from checker.worker.deferring import deferring
-from checker.worker.messages import Start
+from checker.worker.messages import Preload
 
 
 class Libraries:
-    def __init__(self, start: Start) -> None:
-        self.start = start
-        self.put_off = set(start.put_off)
+    def __init__(self, course: Path, preload: Preload) -> None:
+        self.course = course
+        self.preload = preload
+        self.put_off = set(preload.put_off)
 
     def load(self) -> None:
-        start, course = self.start, Path(self.start.course)
+        course, preload = self.course, self.preload
         pictures.install()
         rules = import_rules(course)
-        with deferring(start.defer):
-            for name in start.preload:
+        with deferring(preload.defer):
+            for name in preload.modules:
                 _import_if_there(name)
-            for stage in start.stages:
+            for stage in preload.stages:
                 with contextlib.suppress(Fault):  # reported by the worker that needs this stage
                     import_from_course(course, f"{stage}.cases")
-            if start.warm:
+            if preload.warm_up:
                 getattr(rules, "warm_up", lambda: None)()
         self.put_off -= sys.modules.keys()
 

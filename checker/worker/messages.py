@@ -32,16 +32,22 @@ NO_VALUE = b'"<no value>"'
 Count = Annotated[int, Meta(ge=0, le=2**40)]
 
 
+class Preload(Struct):
+    """What a fresh interpreter imports before it becomes a worker."""
+
+    modules: list[str]
+    defer: dict[str, list[str]]  # as in course.toml
+    put_off: list[str] = []  # what a fork server loads only when the judge asks
+    stages: list[str] = []  # whose cases to import
+    warm_up: bool = False  # whether to call the course's function of that name
+
+
 class Start(Struct, kw_only=True):
     """How a fresh interpreter is to prepare. It says nothing of any submission."""
 
     course: str
     folder: str  # the launcher's temporary folder
-    preload: list[str]
-    defer: dict[str, list[str]]
-    put_off: list[str]  # what a fork server loads only when the judge asks
-    stages: list[str]  # whose cases to import
-    warm: bool
+    preload: Preload
     private: list[str] | None  # what the sandbox must hide; None for no sandbox
     shared: str | None = None  # a folder that the sandbox leaves open to all workers
     control: int | None  # the socket of a fork server; None for a single worker

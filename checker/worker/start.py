@@ -23,7 +23,7 @@ def main() -> None:
     start = msgspec.json.decode(sys.argv[1], type=Start)
     process.reset_signals()
     leave_course_off_path()
-    libraries = Libraries(start)
+    libraries = Libraries(Path(start.course), start.preload)
     try:
         libraries.load()
         run = partial(work, course=Path(start.course), confine=_sandbox(start), libraries=libraries)

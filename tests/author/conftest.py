@@ -11,6 +11,7 @@ from checker.course.fixtures import Fixtures
 from checker.course.layout import load_course
 from checker.judge.check import check as check_stages
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_many
 from checker.run.session import Session
 from checker.submission.find import read_submission
 
@@ -90,7 +91,7 @@ def small_course(tmp_path, check, write):
             built = check("--course", root, "author", "build")
             assert built.returncode == 0, built.stderr
             course = load_course(root)
-            launcher = stack.enter_context(Launcher(course, warm=True))
+            launcher = stack.enter_context(Launcher(course, for_many(course)))
 
             def results(text):
                 path = Path(tempfile.mkdtemp(dir=tmp_path), "exercise.py")

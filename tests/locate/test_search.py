@@ -11,6 +11,7 @@ from checker.judge.check import check
 from checker.judge.locate.location import locate
 from checker.model.errors import Cancelled
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_many
 from checker.run.session import Session
 from checker.submission.script import with_script
 
@@ -19,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 
 def searcher(root):
     course = load_course(root)
-    with Launcher(course, warm=True) as launcher:
+    with Launcher(course, for_many(course)) as launcher:
 
         def search(text, stage=1, cancel=None, programs=True):
             submission = with_script("work", "work.py", {"work.py": text.encode()})

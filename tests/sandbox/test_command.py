@@ -12,6 +12,7 @@ import pytest
 from checker.course.fixtures import Fixtures
 from checker.course.layout import load_course
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_one
 from checker.run.session import Session
 from checker.submission.find import from_files
 from checker.system.sandbox import why_unavailable
@@ -150,7 +151,10 @@ threading.Thread(target=hoard, daemon=True).start()
 """
     course = load_course(course_copy)
     submission, fixtures = from_files("work", {"logistic.py": code}, course), Fixtures(course.stage(1))
-    with Launcher(course, sandbox=True) as launcher, Session(launcher, submission, [fixtures]) as session:
+    with (
+        Launcher(course, for_one(course), sandbox=True) as launcher,
+        Session(launcher, submission, [fixtures]) as session,
+    ):
         session.load()
         worker = psutil.Process(session.worker.process.pid)
         for _ in range(200):

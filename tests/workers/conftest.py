@@ -11,6 +11,7 @@ from checker.course.fixtures import fixtures_of
 from checker.course.layout import load_course
 from checker.judge.check import check
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_many, for_one
 from checker.run.session import Session
 from checker.submission.find import from_files
 from checker.system.sandbox import why_unavailable
@@ -65,7 +66,8 @@ def launch(attempts_course):
         with contextlib.ExitStack() as stack:
             with pytest.MonkeyPatch.context() as patch:
                 patch.setenv("STAGECHECK_SPAWN", "1" if mode == "spawned" else "")
-                launcher = Launcher(course, sandbox=mode == "sandboxed", warm=mode in ("warm", "sandboxed"))
+                preload = for_many(course) if mode in ("warm", "sandboxed") else for_one(course)
+                launcher = Launcher(course, preload, sandbox=mode == "sandboxed")
                 stack.enter_context(launcher)
             yield Attempts(launcher)
 

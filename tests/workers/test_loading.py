@@ -5,6 +5,7 @@ import pytest
 from checker.course.fixtures import fixtures_of
 from checker.course.layout import load_course
 from checker.run.launcher import Launcher
+from checker.run.preloading import for_grading
 from checker.run.session import Session
 from checker.submission.find import from_files
 from checker.system.process import can_fork
@@ -17,7 +18,7 @@ LOOK = "import sys; print([name[::-1] in sys.modules for name in ('tolpyp.biltol
 def test_a_library_is_loaded_when_it_is_named_and_all_when_one_comes_late(course_copy):
     course = load_course(course_copy)
     stage = fixtures_of(course.stage(1))
-    with Launcher(course, warm=True, only=[1]) as launcher:
+    with Launcher(course, for_grading(course, [1])) as launcher:
 
         def printed(code):
             submission = from_files("work", {"logistic.py": code.encode()}, course)
