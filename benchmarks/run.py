@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 import pexpect
 import psutil
@@ -35,6 +36,7 @@ SAVES = {
 }
 WHOLE = [path.read_text() for path in sorted((HERE.parent / "tests/corpus/right").glob("s4_*.py"))]
 CHECK = str(Path(sys.executable).with_name("check"))
+PYTHON = (sys.executable, "logistic.py")
 ENV = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | {
     "MPLBACKEND": "agg"
 }
@@ -78,25 +80,27 @@ def many_scripts(code: str) -> dict[str, str]:
 LARGE = {"2,000 lines": long_script, "notebook, 20 MB": heavy_notebook, "500 scripts": many_scripts}
 
 
+def one_script(code: str) -> dict[str, str]:
+    return {"logistic.py": code}
+
+
+class Timed(NamedTuple):
+    command: Command
+    folder: Callable[[], Path]
+    exit_code: int = 0
+
+
 class Bench:
+    """A shared host changes speed from minute to minute, so plain Python is timed beside each measurement."""
+
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
         self.numbers = itertools.count()
-        self.plain = self.median([sys.executable, "logistic.py"])
-        self.plain_rate = self.rate([sys.executable, "logistic.py"])
-        report(
-            "python logistic.py", f"{self.plain:.3f} s", f"{self.plain_rate:.2f} a second, {JOBS} at a time"
-        )
 
     def distinct(self, code: str) -> str:
         return f"{code}\nsubmission = {next(self.numbers)}\n"
 
-    def folder(self, code: str = PLAIN) -> Path:
-        folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        (folder / "logistic.py").write_text(self.distinct(code))
-        return folder
-
-    def folder_of(self, files: Callable[[str], dict[str, str]], code: str) -> Path:
+    def folder(self, code: str = PLAIN, files: Callable[[str], dict[str, str]] = one_script) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         for name, text in files(self.distinct(code)).items():
             (folder / name).write_text(text)
@@ -107,26 +111,32 @@ class Bench:
         seconds([CHECK, "start"], folder)
         return folder
 
-    def median(self, command: Command, folder: Callable[[], Path] | None = None, exit_code: int = 0) -> float:
-        """Of nine runs, after one that lets Python write its bytecode."""
-        return statistics.median(
-            [seconds(command, (folder or self.folder)(), exit_code) for _ in range(10)][1:]
-        )
+    def in_turn(self, rows: dict[str, Timed]) -> None:
+        """The median of nine rounds, after one that lets Python write its bytecode."""
+        rows = {"python logistic.py": Timed(PYTHON, self.folder)} | rows
+        rounds = [
+            [seconds(command, folder(), exit_code) for command, folder, exit_code in rows.values()]
+            for _ in range(10)
+        ][1:]
+        for at, name in enumerate(rows):
+            ratio = statistics.median(times[at] / times[0] for times in rounds)
+            report(name, f"{statistics.median(times[at] for times in rounds):.3f} s", f"{ratio:.2f} of plain")
 
-    def rate(self, command: Command, count: int = 12) -> float:
+    def rate(self, command: Command = PYTHON, count: int = 12) -> float:
         folders, started = [self.folder() for _ in range(count)], time.perf_counter()
         with ThreadPoolExecutor(JOBS) as threads:
             list(threads.map(lambda folder: seconds(command, folder), folders))
         return count / (time.perf_counter() - started)
 
-    def against_plain(self, name: str, taken: float) -> None:
-        report(name, f"{taken:.3f} s", f"{taken / self.plain:.2f} of plain")
-
     def cold(self) -> None:
-        self.against_plain("check stage 1", self.median([CHECK, "stage", "1"], self.workspace))
-        for name, options in (("wrong", ["--no-locate"]), ("wrong, with its line", [])):
-            taken = self.median([CHECK, "stage", "1", *options], lambda: self.folder(WRONG), 1)
-            self.against_plain(f"check stage 1, {name}", taken)
+        command, wrong = [CHECK, "stage", "1"], partial(self.folder, WRONG)
+        self.in_turn(
+            {
+                "check stage 1": Timed(command, self.workspace),
+                "check stage 1, wrong": Timed([*command, "--no-locate"], wrong, 1),
+                "check stage 1, wrong, with its line": Timed(command, wrong, 1),
+            }
+        )
 
     def watch(self) -> None:
         self.saves("watch, save to verdict", ENV, pause=0.4, rounds=20)
@@ -136,7 +146,7 @@ class Bench:
         self.saves("watch, no fork", ENV | {"STAGECHECK_SPAWN": "1"}, pause=2, rounds=9)
 
     def saves(self, title: str, env: dict[str, str], pause: float, rounds: int) -> None:
-        folder = self.workspace()
+        folder, plain = self.workspace(), [seconds(PYTHON, self.folder()) for _ in range(4)][1:]
         screen = pexpect.spawn(CHECK, ["watch", "--stage", "1"], cwd=folder, env=env, encoding="utf-8")
         screen.expect("10 of 10 points")
         times: dict[str, list[float]] = {name: [] for name in SAVES}
@@ -148,46 +158,58 @@ class Bench:
             times[name].append(time.perf_counter() - started)
             assert (screen.match[1] == "10") == (name == "right"), screen.before
         screen.close()
-        for name, taken in times.items():
-            self.against_plain(f"{title}, {name}", statistics.median(taken))
+        plain += (seconds(PYTHON, self.folder()) for _ in range(3))
+        for name in times:
+            taken = statistics.median(times[name])
+            report(f"{title}, {name}", f"{taken:.3f} s", f"{taken / statistics.median(plain):.2f} of plain")
 
     def commands(self) -> None:
-        for line in ("--help", "", "list", "task 1", "hint 1", "start"):
-            self.against_plain(f"check {line}", self.median([CHECK, *line.split()], self.workspace))
-        for line in (
-            "stage 1 --sandbox",
-            "stage 1 --format html",
-            *(f"stage {n} --reference" for n in (1, 5, 6, 12)),
-        ):
-            self.against_plain(f"check {line}", self.median([CHECK, *line.split()]))
-        self.against_plain(
-            "check debug 1", self.median([CHECK, "debug", "1"], lambda: self.workspace(WRONG), 1)
+        quick = ("--help", "", "list", "task 1", "hint 1", "start")
+        checks = ("1 --sandbox", "1 --format html", *(f"{n} --reference" for n in (1, 5, 6, 12)))
+        self.in_turn(
+            {f"check {line}": Timed([CHECK, *line.split()], self.workspace) for line in quick}
+            | {f"check stage {line}": Timed([CHECK, "stage", *line.split()], self.folder) for line in checks}
+            | {"check debug 1": Timed([CHECK, "debug", "1"], partial(self.workspace, WRONG), 1)}
+            | {"pytest": Timed([sys.executable, "-m", "pytest", "-q"], self.workspace)}
         )
-        self.against_plain("pytest", self.median([sys.executable, "-m", "pytest", "-q"], self.workspace))
 
     def large(self) -> None:
+        command, rows = [CHECK, "stage", "1", "."], {}
         for name, files in LARGE.items():
-            for verdict, code in (("right", PLAIN), ("wrong, with its line", WRONG)):
-                made = partial(self.folder_of, files, code)
-                taken = self.median([CHECK, "stage", "1", "."], made, int(code is WRONG))
-                self.against_plain(f"{name}, {verdict}", taken)
+            rows[f"{name}, right"] = Timed(command, partial(self.folder, PLAIN, files))
+            rows[f"{name}, wrong, with its line"] = Timed(command, partial(self.folder, WRONG, files), 1)
+        self.in_turn(rows)
 
     def grade(self) -> None:
+        plain = [self.rate()]
         for name, codes, locate in (
             ("right", [PLAIN], True),
             ("half wrong", [PLAIN, WRONG], False),
             ("and lines", [PLAIN, WRONG], True),
         ):
             taken, _ = self.graded(codes, 300, "1", 300 // len(codes), locate)
+            plain.append(self.rate())
             report(
                 f"grade, stage 1, 300, {name}",
                 f"{300 / taken:.1f} a second",
-                f"{300 / taken / self.plain_rate:.1f} times plain",
+                f"{300 / taken / statistics.mean(plain[-2:]):.1f} times plain",
             )
 
     def whole(self) -> None:
-        """Against the same programs run in one warm interpreter for each job: their computing, without imports."""
+        """Against the same programs' own computing. Half of them are timed before, and half after."""
         count = 15 * len(WHOLE)
+        codes = [WHOLE[number % len(WHOLE)] for number in range(count)]
+        own = self.computing(codes[: count // 2])
+        taken, _ = self.graded(WHOLE, count, "1-4", count)
+        own += self.computing(codes[count // 2 :])
+        report(
+            f"grade, stages 1 to 4, {count}",
+            f"{taken:.1f} s",
+            f"{taken / own:.3f} times their own {own:.1f} s",
+        )
+
+    def computing(self, codes: list[str]) -> float:
+        """What the programs take, as many at a time as are graded, with their imports left out."""
         timer = (
             "import contextlib, io, runpy, time\n"
             "import matplotlib.pyplot, pandas, sklearn.datasets, sklearn.linear_model\n"
@@ -196,16 +218,10 @@ class Bench:
             "    runpy.run_path('logistic.py', run_name='__main__')\n"
             "open('seconds', 'w').write(str(time.perf_counter() - started))"
         )
-        folders = [self.folder(WHOLE[number % len(WHOLE)]) for number in range(count)]
+        folders = list(map(self.folder, codes))
         with ThreadPoolExecutor(JOBS) as threads:
             list(threads.map(lambda folder: seconds([sys.executable, "-c", timer], folder), folders))
-        own = sum(float((folder / "seconds").read_text()) for folder in folders) / JOBS
-        taken, _ = self.graded(WHOLE, count, "1-4", count)
-        report(
-            f"grade, stages 1 to 4, {count}",
-            f"{taken:.1f} s",
-            f"{taken / own:.2f} times their own {own:.1f} s",
-        )
+        return sum(float((folder / "seconds").read_text()) for folder in folders) / JOBS
 
     def scale(self) -> None:
         for count in (1000, 10_000):
@@ -232,11 +248,10 @@ class Bench:
             found = subprocess.check_output([python, "-c", asking], text=True).strip()
             command = [str(python), *arguments]
             seconds(command, self.folder(WRONG), exit_code=1)
-            taken = self.median(command)
+            self.in_turn({f"{name} {found}": Timed(command, self.folder)})
+            before, rate, after = self.rate(), self.rate(command), self.rate()
             report(
-                f"{name} {found}",
-                f"{taken:.3f} s",
-                f"{taken / self.plain:.2f} of plain; {self.rate(command):.2f} a second",
+                f"{name}, a class", f"{rate:.2f} a second", f"{2 * rate / (before + after):.2f} times plain"
             )
 
     def graded(
@@ -283,7 +298,7 @@ def resident(process: psutil.Process) -> int:
 
 
 def report(name: str, figure: str, comparison: str) -> None:
-    print(f"{name:<38}{figure:>16}   {comparison}", flush=True)
+    print(f"{name:<42}{figure:>16}   {comparison}", flush=True)
 
 
 def main() -> None:

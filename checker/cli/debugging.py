@@ -16,6 +16,7 @@ from checker.render.text import harmless
 from checker.run.foreground import run_in_foreground
 from checker.run.launcher import Launcher
 from checker.run.session import Session
+from checker.submission.mentions import is_code
 from checker.submission.model import Submission
 from checker.worker.messages import Answer, Ask, Debug
 
@@ -47,13 +48,7 @@ class Debugging:
         last = self.stage.course.stages[-1].number
         click.echo(text.heading(self.stage.number, self.stage.title, last, self.submission.title) + "\n")
         # Where the cause was told for a case that is not shown, it is told here.
-        told = {each.name: each.message for each in report.result.cases if each.name not in names}
-        results = [
-            replace(each, same_as=None, message=each.message or told[each.same_as])
-            if each.same_as in told
-            else each
-            for each in results
-        ]
+        results = [each if each.same_as in names else replace(each, same_as=None) for each in results]
         if lines := text.cases(results):
             click.echo("\n".join(lines).rstrip() + "\n")
         if any(each.unwritten for each in results):
@@ -109,9 +104,7 @@ class Debugging:
         """The first case that fails. If none does, the first that a check fails for reaching a breakpoint."""
         if failed := [each for each in _of(report, cases) if not each.earned]:
             return failed[0]
-        code = b"".join(
-            content for name, content in self.submission.files.items() if name.endswith(("py", "nb"))
-        )
+        code = b"".join(content for name, content in self.submission.files.items() if is_code(name))
         if b"breakpoint" not in code and b"set_trace" not in code:
             return None
         with Session(self.launcher, self.submission, [fixtures]) as session:

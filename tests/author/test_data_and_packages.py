@@ -1,6 +1,7 @@
 """A course with data files, whose work is a package, several modules or a notebook."""
 
 import json
+import os
 import re
 import sys
 
@@ -95,7 +96,7 @@ def test_a_package_is_verified_and_graded(check, course, write, graded, tmp_path
     # No stored result outlives the data that it came from.
     edit(course / "stages/data/sets/heights.txt", "2.93", "3.93")
     done = check("--course", course, "grade", "class", "--out", "graded", sandbox_option)
-    assert (done.returncode, "data has changed" in done.stdout + done.stderr) == (3, True)
+    assert (done.returncode, f"stages{os.sep}data has changed" in done.stdout + done.stderr) == (3, True)
 
 
 def test_a_learner_works_on_a_package(check, course, write, tmp_path, contents):

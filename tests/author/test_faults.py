@@ -5,6 +5,10 @@ import json
 import pytest
 
 from checker.author.verify.task import agree
+from checker.system.sandbox import why_unavailable
+
+# Where there is no sandbox, `verify` would add a remark to the snapshots.
+NO_REMARK = ["--no-sandbox"] if why_unavailable() else []
 
 
 def test_an_edited_fixture_and_the_texts(check, kmeans, edit, append, contents, snapshot):
@@ -22,7 +26,7 @@ def test_an_edited_fixture_and_the_texts(check, kmeans, edit, append, contents, 
     (kmeans / "stages/starter/kmeans.py").write_text((kmeans / "solution/kmeans.py").read_text())
     edit(kmeans / "solution/others/plain_python.py", "rounds: int = 10", "rounds: int = 9")
     before = contents(kmeans)
-    done = check("author", "verify", "--no-sandbox", cwd=kmeans)
+    done = check("author", "verify", *NO_REMARK, cwd=kmeans)
     snapshot("verify-texts", done.stdout + done.stderr)
     assert done.returncode == 3
     assert contents(kmeans) == before
@@ -93,7 +97,7 @@ def test_weak_mistakes_and_marginal_tolerances(check, kmeans, edit, append, snap
     append(kmeans / "stages/01-assign/cases.py", LOOSE_CASES)
     other = kmeans / "solution/others/plain_python.py"
     edit(other, "math.dist(point, centre)", "math.dist(point, centre) + 0.008 * (len(point) == 1)")
-    done = check("author", "verify", "--no-sandbox", 1, cwd=kmeans)
+    done = check("author", "verify", *NO_REMARK, 1, cwd=kmeans)
     snapshot("verify-mistakes", done.stdout + done.stderr)
     assert done.returncode == 3
 

@@ -271,7 +271,7 @@ def seeded_again(code):
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs PyTorch")
-def test_pytorch(small_course, check, tmp_path):
+def test_pytorch(small_course, check, tmp_path, sandbox_option):
     settings = 'libraries = ["torch"]\npreload = ["torch", "torch._dynamo"]'
     course = small_course(NETWORK, NETWORK_CASES, settings)
     built = json.loads((course.root / "fixtures/01-only/expected.json").read_text())["cases"]
@@ -288,7 +288,7 @@ def test_pytorch(small_course, check, tmp_path):
     spawned = check(*command, "--no-sandbox", env={"STAGECHECK_SPAWN": "1"}).json()
     assert spawned["passed"]
     assert spawned["stages"][0]["cases"][-1]["name"] == "doubled leaves its arguments alone"
-    assert check(*command, "--sandbox" if sys.platform == "linux" else "--no-sandbox").json() == spawned
+    assert check(*command, sandbox_option).json() == spawned
 
 
 FITTED = """

@@ -11,6 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+# Past the memory limit. Wine enforces none, so on Windows it is more than any machine has.
+TOO_MUCH = 2**33 if sys.platform == "linux" else 2**60
+
 RIGHT = "def double(x):\n    return 2 * x\n\n\ndef square(x):\n    return x * x\n"
 CASES = '''
 from checker.cases import case
@@ -63,14 +66,12 @@ class Classroom:
     wrong = RIGHT.replace("2 * x", "2 + x")  # 15
     endless = RIGHT.replace("return x * x", "while x == 5: pass\n    return 4")  # 15
 
-    def __init__(self, check, folder, course):
-        from checker.system.sandbox import why_unavailable
-
+    def __init__(self, check, folder, course, sandbox):
         self.check = check
         self.folder = folder
         self.course = Path(shutil.copytree(course, folder / "course"))
         self.out = folder / "out"
-        self.sandbox = "--no-sandbox" if why_unavailable() else "--sandbox"
+        self.sandbox = sandbox
 
     def write(self, name, files):
         return write(self.folder / name, files)
@@ -101,7 +102,7 @@ class Classroom:
             ("zip", b"PK\x03\x04 cut short"),
             ("py", RIGHT.replace("return x * x", "import os; os._exit(0)")),
             ("ipynb", '{"cells": [{"cell_type": "co'),
-            ("py", RIGHT.replace("return x * x", "return bytearray(2**60)")),
+            ("py", RIGHT.replace("return x * x", f"return bytearray({TOO_MUCH})")),
             ("py", "def double(x:\n"),
         ]
         files = {}
@@ -120,5 +121,5 @@ class Classroom:
 
 
 @pytest.fixture
-def room(check, tmp_path, built_course):
-    return Classroom(check, tmp_path, built_course)
+def room(check, tmp_path, built_course, sandbox_option):
+    return Classroom(check, tmp_path, built_course, sandbox_option)

@@ -1,5 +1,6 @@
 """The search for the faulty line, with real workers."""
 
+import sys
 import threading
 from pathlib import Path
 
@@ -91,7 +92,7 @@ def test_with_no_repair_no_line_is_given(search, with_bugs):
     [
         "import os; os._exit(1)",
         "globals()['len'] = lambda xs: 1",
-        "bytearray(2**60)",
+        f"bytearray({2**40 if sys.platform == 'linux' else 2**60})",  # Wine enforces no memory limit
         "exec('while True: pass')",
     ],
 )

@@ -5,8 +5,6 @@ import shutil
 
 import pytest
 
-from checker.system.sandbox import why_unavailable
-
 BUG = ("total = 0", "total = 1")
 EDIT = "+     total = 0"
 
@@ -43,20 +41,12 @@ def test_the_search_changes_no_verdict(workspace, check):
 
 
 def test_grade_searches_after_the_grades_and_only_the_instructor_sees_the_edit(
-    marks, with_bugs, check, tmp_path
+    marks, with_bugs, check, tmp_path, sandbox_option
 ):
     (tmp_path / "class").mkdir()
     for name in ("ada", "bo"):
         (tmp_path / "class" / f"{name}.py").write_text(with_bugs(BUG))
-    command = [
-        "--course",
-        marks,
-        "grade",
-        "class",
-        "--out",
-        "out",
-        "--no-sandbox" if why_unavailable() else "--sandbox",
-    ]
+    command = ["--course", marks, "grade", "class", "--out", "out", sandbox_option]
 
     def first_cases():
         reports = sorted((tmp_path / "out" / "reports").glob("*.json"))

@@ -69,7 +69,9 @@ class _Search:
     def past_errors(self) -> bool:
         """The simple forms that turn an error into a value. Most code needs no other, and no error is traced."""
         before = self.chosen
-        for method in list(self.candidates.seen):
+        # Those that raised come first. A form for them often leaves nothing to try for the others.
+        raised = {step.member for each in self.best if each.failure for step in each.answer.steps[-1:]}
+        for method in sorted(self.candidates.seen, key=lambda method: method not in raised):
             probe = self._probe(method)
             for form in self.candidates.for_one(method, self.chosen, probe) if probe else []:
                 if not (probe and probe.failure) or form.is_combined:

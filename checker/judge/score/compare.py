@@ -111,11 +111,9 @@ def _pairs(expected: Any, got: Any) -> list[tuple[int | str, Any, Any]] | None:
 
 def unwrapped(expected: Any, got: Any, path: KeyPath = ()) -> Any:
     """Drop axes of length one that the expected value lacks: a column is a list, and [x] is x."""
-    if type(got) is not list:
-        return got
-    if path and is_tag(path[-1]):
-        return got  # the items of a container whose type counts
     while type(got) is list and len(got) == 1 and _depth(got) > _depth(expected):
+        if path and is_tag(path[-1]):
+            break  # the items of a container whose type counts
         got = got[0]
     return got
 
