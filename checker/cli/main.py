@@ -1,5 +1,6 @@
 """The root command, and how every command ends."""
 
+import gc
 import importlib
 import io
 import os
@@ -92,7 +93,9 @@ def run() -> None:
             stream.reconfigure(errors="replace")
     # So that workers and folders are cleared away, as after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(_exit_code())
+    code = _exit_code()
+    gc.freeze()  # or Python ends by collecting all the modules, which is a twentieth of a check
+    sys.exit(code)
 
 
 def _exit_code() -> int:

@@ -108,10 +108,11 @@ class Request:
     def _check(
         self, learner: Learner, launcher: Launcher, work: list[tuple[Submission, list[Stage]]]
     ) -> Result:
-        # These are imported only now, while the launcher is loading the learner's libraries.
+        # These are imported and read only now, while the launcher is loading the learner's libraries.
         from checker.cli.display import Display, Spinning
         from checker.cli.round import Round
 
+        learner.course.versions()
         if learner.workspace:
             importlib.import_module("filelock")
         live = self.format == "text" and not self.output
