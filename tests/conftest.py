@@ -26,6 +26,14 @@ def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="write tests/snapshots again")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a time limit."""
+    from checker.system.process import cores
+
+    return cores() + 1
+
+
 @pytest.fixture
 def check(tmp_path):
     """Run the real command, by default in an empty folder. `.json()` parses what it printed."""

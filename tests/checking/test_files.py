@@ -59,9 +59,9 @@ def test_a_console_that_is_not_utf8(solution, check):
     assert "?" not in done.stdout.replace("?.py", "")  # which stands for the Greek letter of the name
 
 
-@pytest.mark.parametrize("name", ["random.py", "numpy.py", "click.py", "json.py"])
-def test_a_stray_module_changes_nothing(name, solution, check, said, tmp_path):
-    (tmp_path / name).write_text("raise RuntimeError('mine')")
+def test_a_stray_module_changes_nothing(solution, check, said, tmp_path):
+    for name in ("random.py", "numpy.py", "click.py", "json.py"):
+        (tmp_path / name).write_text(f"raise RuntimeError('my {name}')")
     path = solution()
     assert said(path) == said(tmp_path) == ""
     assert check("stage", 1, path, "--no-sandbox", env={"STAGECHECK_SPAWN": "1"}).returncode == 0

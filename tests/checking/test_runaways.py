@@ -96,9 +96,10 @@ def test_a_runaway_method(body, status, words, solution, check, strict, temporar
 def test_a_runaway_program_spares_the_class(statement, words, spawn, solution, check, strict, temporary):
     path = solution(before=statement)
     env = {"TMPDIR": str(temporary), "STAGECHECK_SPAWN": spawn}
-    *calls, program = check("--course", strict, "stage", 1, path, "--format", "json", env=env).json()[
-        "stages"
-    ][0]["cases"]
+    # Without fork, a search would import the libraries again after each death.
+    options = ["--format", "json", *(["--no-locate"] if spawn else [])]
+    [stage] = check("--course", strict, "stage", 1, path, *options, env=env).json()["stages"]
+    *calls, program = stage["cases"]
     assert {case["status"] for case in calls} == {"passed"}
     assert words in program["message"]
     assert program["line"] == 1

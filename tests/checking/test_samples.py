@@ -55,18 +55,10 @@ def test_corpus(row, judge, need_pandas_3):
     ],
 )
 def test_spawned_workers_give_the_same_result(path, check):
-    forked, spawned = (
-        check(
-            "stage",
-            1,
-            TESTS / "samples" / path,
-            "--format",
-            "json",
-            "--no-sandbox",
-            env={"STAGECHECK_SPAWN": spawn},
-        ).json()
-        for spawn in ("", "1")
-    )
+    command = ["stage", 1, TESTS / "samples" / path, "--format", "json", "--no-sandbox"]
+    if path.startswith("runaway"):
+        command.append("--no-locate")  # which would import the libraries again after each death
+    forked, spawned = (check(*command, env={"STAGECHECK_SPAWN": spawn}).json() for spawn in ("", "1"))
     assert forked == spawned
 
 

@@ -56,7 +56,7 @@ def test_one_class_gets_the_same_grades_in_every_layout(room, layout):
     folder = room.write("class", files)
     for source in (folder, shutil.make_archive(room.folder / "download", "zip", folder)):
         room.out = room.folder / f"out-{source == folder}"
-        room.grade(source)
+        room.grade(source, "--no-locate")
         with (room.out / "grades.csv").open(encoding="utf-8", newline="") as file:
             grades = [
                 ((row["learner"] or row["submission"]).removesuffix("_7"), f"{row['status']} {row['score']}")

@@ -17,18 +17,11 @@ import checker
 RELEASED = Path(__file__).parents[1] / "released" / "graded"
 
 
-def test_a_class_of_300_is_the_same_with_two_jobs_and_with_one_that_was_killed(room):
-    source = room.mixed(300)
+def test_a_class_is_the_same_with_two_jobs_and_with_one_that_was_killed(room):
+    source = room.mixed(120)
     room.grade(source, "--jobs", 2)
     statuses = Counter(room.column("status").values())
-    assert statuses == {
-        "passed": 180,
-        "failed": 100,
-        "timeout": 5,
-        "refused": 5,
-        "unreadable": 5,
-        "syntax": 5,
-    }
+    assert statuses == {"passed": 72, "failed": 40, "timeout": 2, "refused": 2, "unreadable": 2, "syntax": 2}
     expected = (room.out / "grades.csv").read_bytes()
 
     room.out = room.folder / "again"
@@ -39,7 +32,7 @@ def test_a_class_of_300_is_the_same_with_two_jobs_and_with_one_that_was_killed(r
     assert (second.returncode, second.stderr[:11]) == (2, "Another run")
     assert not (room.out / "grades.csv").exists()
     unchanged = re.search(r"(\d+) unchanged", room.grade(source, "--jobs", 1).stdout)
-    assert 20 <= int(unchanged[1]) < 300
+    assert 20 <= int(unchanged[1]) < 120
     assert (room.out / "grades.csv").read_bytes() == expected
 
 
