@@ -18,20 +18,15 @@ settings.load_profile("seeded")
 # A shell ignores SIGINT in what it starts in the background, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Idle threads of BLAS spin, and would take time from the tests that run beside them.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 # Some tests run pytest themselves, and read what it prints.
 os.environ.pop("PYTEST_ADDOPTS", None)
 
 
 def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="write tests/snapshots again")
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a time limit."""
-    from checker.system.process import cores
-
-    return cores() + 1
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def for_many(course: Course) -> Preload:
 def for_watching(course: Course) -> Preload:
     """Everything, with or without fork, since there is idle time between saves."""
     settings, stages = course.settings, [stage.name for stage in course.stages]
-    return Preload(settings.preload, {} if can_fork() else settings.defer, stages=stages, warm_up=True)
+    return Preload(_modules(course), {} if can_fork() else settings.defer, stages=stages, warm_up=True)
 
 
 def for_grading(course: Course, numbers: Collection[int]) -> Preload:
@@ -52,5 +52,11 @@ def named_by(submission: Submission, modules: Iterable[str]) -> list[str]:
     ]
 
 
+def _modules(course: Course) -> list[str]:
+    """A case gets its tables as DataFrames, whether or not the course lists pandas."""
+    has_tables = any(any(stage.fixtures.rglob("*.csv")) for stage in course.stages)
+    return [*course.settings.preload, "pandas"] if has_tables else course.settings.preload
+
+
 def _packages(course: Course) -> list[str]:
-    return [name for name in course.settings.preload if "." not in name]
+    return [name for name in _modules(course) if "." not in name]

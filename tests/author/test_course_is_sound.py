@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 # Stages that share their training, or their imports, are quicker together.
 @pytest.mark.parametrize("stages", ["1-4", "5-8", f"9-{len(load_course(ROOT).stages)}"])
 def test_stages(check, stages):
-    done = check("author", "verify", stages, "--seeds", 1, cwd=ROOT)
+    done = check("author", "verify", stages, cwd=ROOT)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

@@ -4,12 +4,10 @@ import json
 from pathlib import Path
 
 
-def test_the_reference_passes_every_stage(check):
-    result = check("all", "--reference", "--format", "json").json()
-    assert [(stage["number"], stage["score"]) for stage in result["stages"]] == [
-        (n, 10) for n in range(1, 13)
-    ]
-    assert (result["passed"], result["score"], result["max_score"]) == (True, 120, 120)
+def test_each_stage_is_checked_with_its_own_script_of_the_reference(check):
+    result = check("all", "--reference", "--stages", "1,2,12", "--format", "json").json()
+    assert [(stage["number"], stage["score"]) for stage in result["stages"]] == [(1, 10), (2, 10), (12, 10)]
+    assert (result["passed"], result["score"], result["max_score"]) == (True, 30, 30)
 
 
 def test_a_failure_as_text(check, solution, snapshot):

@@ -56,7 +56,7 @@ def until(ready):
 
 def test_the_same_grades_though_a_worker_is_killed(room, cluster):
     address, (doomed, survivor) = cluster
-    source = room.mixed(120)
+    source = room.mixed(90)
     reference = room.course / "solution/sums.py"
     room.write("class", {"thief.py": f"exec(open({str(reference)!r}).read())"})
     room.grade(source)

@@ -28,9 +28,8 @@ def saved(text, delimiter=",", encoding="utf-8"):
 
 
 def fill(room, source, content, *options, code=0):
-    done = room.grade(
-        source, "--gradebook", room.write("lms", {"book.csv": content}) / "book.csv", *options, code=code
-    )
+    book = room.write("lms", {"book.csv": content}) / "book.csv"
+    done = room.grade(source, "--gradebook", book, "--no-locate", *options, code=code)
     return done.stdout + done.stderr
 
 
