@@ -4,6 +4,7 @@ Every timed submission is a file that has not been seen before, and every verdic
 """
 
 import argparse
+import contextlib
 import csv
 import itertools
 import json
@@ -196,32 +197,22 @@ class Bench:
             )
 
     def whole(self) -> None:
-        """Against the same programs' own computing. Half of them are timed before, and half after."""
-        count = 15 * len(WHOLE)
-        codes = [WHOLE[number % len(WHOLE)] for number in range(count)]
-        own = self.computing(codes[: count // 2])
-        taken, _ = self.graded(WHOLE, count, "1-4", count)
-        own += self.computing(codes[count // 2 :])
+        """The margin is smaller than the host's drift, so the grader is paused often to time a program by itself."""
+        count, turns = 15 * len(WHOLE), itertools.cycle(WHOLE)
+        times: dict[str, list[float]] = {code: [] for code in WHOLE}
+
+        def time_next() -> None:
+            code = next(turns)
+            with ThreadPoolExecutor(JOBS) as threads:
+                times[code] += threads.map(computing, [self.folder(code) for _ in range(JOBS)])
+
+        taken, _ = self.graded(WHOLE, count, "1-4", count, in_pauses=time_next)
+        own = count * statistics.mean(map(statistics.mean, times.values())) / JOBS
         report(
             f"grade, stages 1 to 4, {count}",
             f"{taken:.1f} s",
             f"{taken / own:.3f} times their own {own:.1f} s",
         )
-
-    def computing(self, codes: list[str]) -> float:
-        """What the programs take, as many at a time as are graded, with their imports left out."""
-        timer = (
-            "import contextlib, io, runpy, time\n"
-            "import matplotlib.pyplot, pandas, sklearn.datasets, sklearn.linear_model\n"
-            "started = time.perf_counter()\n"
-            "with contextlib.suppress(EOFError, SystemExit), contextlib.redirect_stdout(io.StringIO()):\n"
-            "    runpy.run_path('logistic.py', run_name='__main__')\n"
-            "open('seconds', 'w').write(str(time.perf_counter() - started))"
-        )
-        folders = list(map(self.folder, codes))
-        with ThreadPoolExecutor(JOBS) as threads:
-            list(threads.map(lambda folder: seconds([sys.executable, "-c", timer], folder), folders))
-        return sum(float((folder / "seconds").read_text()) for folder in folders) / JOBS
 
     def scale(self) -> None:
         for count in (1000, 10_000):
@@ -255,7 +246,13 @@ class Bench:
             )
 
     def graded(
-        self, codes: list[str], count: int, stages: str, passing: int, locate: bool = False
+        self,
+        codes: list[str],
+        count: int,
+        stages: str,
+        passing: int,
+        locate: bool = False,
+        in_pauses: Callable[[], None] | None = None,
     ) -> tuple[float, int]:
         """The time taken, and the most memory that the grader and its judges held together."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
@@ -270,10 +267,12 @@ class Bench:
         )
         while True:
             try:
-                grader.wait(0.5)
+                grader.wait(2 if in_pauses else 0.5)
                 break
             except psutil.TimeoutExpired:
                 memory = max(memory, sum(map(resident, [grader, *grader.children()])))
+            if in_pauses:
+                started += paused(grader, in_pauses)
         taken = time.perf_counter() - started
         with (folder / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
             assert sum(row["score"] == row["max_score"] for row in csv.DictReader(file)) == passing
@@ -288,6 +287,37 @@ def seconds(command: Command, folder: Path, exit_code: int = 0) -> float:
     taken = time.perf_counter() - started
     assert done.returncode == exit_code, (command, done.stdout, done.stderr)
     return taken
+
+
+def computing(folder: Path) -> float:
+    """What a program takes under plain Python, with its imports left out."""
+    timer = (
+        "import contextlib, io, runpy, time\n"
+        "import matplotlib.pyplot, pandas, sklearn.datasets, sklearn.linear_model\n"
+        "started = time.perf_counter()\n"
+        "with contextlib.suppress(EOFError, SystemExit), contextlib.redirect_stdout(io.StringIO()):\n"
+        "    runpy.run_path('logistic.py', run_name='__main__')\n"
+        "open('seconds', 'w').write(str(time.perf_counter() - started))"
+    )
+    seconds([sys.executable, "-c", timer], folder)
+    return float((folder / "seconds").read_text())
+
+
+def paused(process: psutil.Process, meanwhile: Callable[[], None]) -> float:
+    """Suspend a process and its descendants. Returns how long they all stood still."""
+    tree = [process]
+    for each in tree:  # which grows meanwhile. A suspended parent starts no more children
+        with contextlib.suppress(psutil.NoSuchProcess):
+            each.suspend()
+            tree += each.children()
+    started = time.perf_counter()
+    try:
+        meanwhile()
+        return time.perf_counter() - started
+    finally:
+        for each in reversed(tree):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                each.resume()
 
 
 def resident(process: psutil.Process) -> int:

@@ -20,7 +20,7 @@ def deferring(modules: Mapping[str, list[str]]) -> Iterator[None]:
 
     Those names can be called and have their attributes read, but cannot serve as a base class or in isinstance.
     """
-    finder = _Finder(dict(modules))
+    finder = _Finder({name: modules[name] for name in modules if name not in sys.modules})
     sys.meta_path.insert(0, finder)
     try:
         yield

@@ -35,7 +35,9 @@ class Libraries:
         self.put_off -= sys.modules.keys()
 
     def add(self, name: str) -> None:
-        _import_if_there(name)
+        defer = self.preload.defer
+        with deferring({} if name in defer else defer):
+            _import_if_there(name)
         self.put_off -= sys.modules.keys()
         gc.freeze()
 

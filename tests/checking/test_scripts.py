@@ -156,6 +156,9 @@ assert auc([0, 1], [1, 1]) == 1 and ranked([[1, 0]], [[0.9, 0.1]]) == 1
 PowerTransformer().fit([[1.0], [2.0], [4.0]])
 np.testing.assert_allclose(scipy.stats.zscore([1, 3]), [-1, 1])
 assert scipy.stats is sys.modules["scipy.stats"] and scipy.stats.rankdata.__doc__
+from sklearn.linear_model import Lars, LogisticRegression, QuantileRegressor
+for estimator in (Lars(), LogisticRegression(), QuantileRegressor()):
+    estimator.fit([[0], [1], [2]], [0, 1, 2]).predict([[1]])
 import asyncio, joblib, scipy.io
 assert asyncio.run(joblib.Memory().cache(asyncio.sleep)(0, 7)) == 7 and scipy.io.loadmat.__doc__
 """

@@ -32,6 +32,7 @@ def test_a_library_is_loaded_when_it_is_named_and_all_when_one_comes_late(course
 
         assert printed(LOOK) == "[False, False]"
         assert printed(f"{LOOK}; import matplotlib.pyplot") == "[True, False]"
+        assert printed(f"{LOOK}; import sklearn.linear_model") == "[True, False]"
         assert printed(f"{LOOK}; __import__('etargetni.ypics'[::-1])") == "[True, False]"
         assert printed(LOOK) == "[True, True]"
 
