@@ -66,7 +66,7 @@ class CustomLogisticRegression:
 
     def predict(self, X_test: Array, cut_off: float = 0.5) -> Array:
         """The class of each row."""
-        p = self.sigmoid(self._with_ones(X_test) @ self.coef_)
+        p: Array = self.sigmoid(self._with_ones(X_test) @ self.coef_)
         return np.where(p >= cut_off, 1, 0)
 
     def _with_ones(self, X: ArrayLike) -> Array:

@@ -14,10 +14,10 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11"]
+        python: ["3.15"]
         include:
           - os: ubuntu-latest
-            python: "3.x"
+            python: "3.13"  # as in Colab
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:

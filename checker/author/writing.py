@@ -1,17 +1,15 @@
 """Write only what can be read back, and never overwrite an author's file."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from checker.model.errors import Fault, UsageError
 from checker.system.disk import write_files
 
-T = TypeVar("T", bound=msgspec.Struct)
 
-
-def as_read_back(record: T, where: str) -> T:
+def as_read_back[T: msgspec.Struct](record: T, where: str) -> T:
     """The record as the judge will read it. A value that the judge would refuse is a fault at `where`."""
     try:
         text = msgspec.json.encode(record, enc_hook=_builtin)

@@ -5,7 +5,7 @@ import copy
 import hashlib
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct, field
@@ -22,8 +22,6 @@ FORMAT = 1
 PLAIN = "reference"
 
 RULES = "stages/rules.py"
-
-T = TypeVar("T")
 
 
 class ProgramFixture(Struct, omit_defaults=True):
@@ -273,7 +271,7 @@ class Fixtures:
     def _rebuild(self) -> str:
         return f"Run: check author build {self.stage.number}"
 
-    def _read(self, path: Path, shape: type[T]) -> T:
+    def _read[T](self, path: Path, shape: type[T]) -> T:
         if not path.exists():
             raise Fault(f"{path} is missing. {self._rebuild}")
         try:

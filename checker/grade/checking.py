@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -17,8 +17,6 @@ from checker.judge.locate.location import is_worth_a_search
 from checker.model.errors import Fault, UsageError
 from checker.model.failure import Failed
 from checker.submission.listing import MAX_BYTES
-
-T = TypeVar("T")
 
 
 class Pool(Protocol):
@@ -87,7 +85,7 @@ class Checking:
                     self._store.put(digest, replace(checked, locations=searched.locations))
             advance()
 
-    def _run(self, tasks: Iterator[tuple[T, Task]]) -> Iterator[tuple[T, Checked | str]]:
+    def _run[T](self, tasks: Iterator[tuple[T, Task]]) -> Iterator[tuple[T, Checked | str]]:
         """Each task's result as it comes, or the fault that it met."""
         running: dict[Future[Checked], tuple[T, int]] = {}
         if not (first := next(tasks, None)):
@@ -115,7 +113,7 @@ def _is_full(sizes: list[int], jobs: int) -> bool:
     return len(sizes) >= 2 * jobs or (len(sizes) >= jobs and sum(sizes) > MAX_BYTES)
 
 
-def _finished(running: dict[Future[Checked], tuple[T, int]]) -> Iterator[tuple[T, Checked | str]]:
+def _finished[T](running: dict[Future[Checked], tuple[T, int]]) -> Iterator[tuple[T, Checked | str]]:
     for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
         outcome: Checked | str
         try:

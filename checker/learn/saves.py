@@ -83,7 +83,7 @@ class Saves:
         folders = {root, self.path.resolve().parent, *((root / name).parent for name in self.latest.files)}
         return {folder.resolve() for folder in folders if folder.is_dir()}
 
-    def _prompts(self, folders: set[Path]) -> Generator[object, None, None]:
+    def _prompts(self, folders: set[Path]) -> Generator[object]:
         if folders and not self.poll:
             try:
                 from watchfiles import watch

@@ -5,16 +5,14 @@ import sys
 
 # The version that brought each, and a pattern for the line followed by the error's message.
 FEATURES = [
-    ((3, 12), "A `type` statement", r"^\s*type +\w+ *[=\[]"),
-    ((3, 12), "A list of type parameters", r"^\s*(async +)?(def|class) +\w+ *\["),
-    (
-        (3, 12),
-        "Reusing an f-string's quotes inside its braces, or a backslash, comment or line break there,",
-        r"""(?i)\b(r?f|fr)(["'])(?:(?!\2).)*\{[^}\n]*(\2.*\}|\\|(?<=\{)\n)|\nf-string expression part""",
-    ),
-    ((3, 13), "A default for a type parameter", r"^\s*(async +)?(def|class|type) +\w+ *\[[^\]]*="),
     ((3, 14), "A t-string", r"""(?i)[\s(\[=,](r?t|tr)["'].*\{"""),
     ((3, 14), "Listing exceptions without parentheses", r"\nmultiple exception types must be"),
+    ((3, 15), "A lazy import", r"^\s*lazy +(import|from)\b"),
+    (
+        (3, 15),
+        "Unpacking in a comprehension",
+        r"\n(iterable|dict) unpacking cannot be used in (dict )?comprehension",
+    ),
 ]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -24,8 +24,6 @@ MAX_OUTPUT = 2**20  # bytes, of a program with input
 
 # A stop of these kinds is the loader's doing, and the program by itself might have run on.
 LOADERS_STOPS = ("training", *OUT_OF_TIME)
-
-T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -114,7 +112,7 @@ class Session:
             self._traces[key] = self._retried(lambda: self._ask(question)).trace
         return self._traces[key]
 
-    def request(self, request: Ask | Try | Look, reply: type[T], seconds: float) -> T | Failure:
+    def request[T](self, request: Ask | Try | Look, reply: type[T], seconds: float) -> T | Failure:
         self._load()
         if not self.worker:
             assert self._load_error
@@ -167,7 +165,7 @@ class Session:
             self.threads.submit(self.worker.end)
             self.worker = None
 
-    def _retried(self, action: Callable[[], T]) -> T:
+    def _retried[T](self, action: Callable[[], T]) -> T:
         for _ in range(self.tries - 1):
             with contextlib.suppress(WorkerKilled):
                 return action()

@@ -4,9 +4,9 @@ A spare is told nothing until it becomes a worker, and is used once.
 """
 
 import contextlib
-import os
 from collections.abc import Callable
 
+from checker.system.process import cores
 from checker.system.spawning import Interpreter
 
 # Each one holds the libraries in its own memory.
@@ -45,7 +45,7 @@ class Spares:
 
     def expect_deaths(self) -> None:
         """Code that has ended one worker will probably end more, so the idle cores prepare them."""
-        self.wanted = max(self.wanted, min((os.cpu_count() or 1) - 1, MOST_RESERVED))
+        self.wanted = max(self.wanted, min(cores() - 1, MOST_RESERVED))
 
     def close(self) -> None:
         self._discard(list(self.waiting))

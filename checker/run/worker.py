@@ -13,7 +13,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
@@ -36,8 +36,6 @@ START_SECONDS = 120  # for a first import of the libraries, with no bytecode cac
 
 STACK_LINE = re.compile(r'  File "(.*)", line (\d+) in (.*)')
 NO_SPACE = re.compile(rb"\[Errno (%d|%d)\]" % (errno.ENOSPC, errno.EDQUOT))
-
-T = TypeVar("T")
 
 
 class Worker:
@@ -73,7 +71,7 @@ class Worker:
             raise Fault(ready.fault)
         self.begun, self.given_memory = True, process.resident(self.process.pid)
 
-    def exchange(self, request: Struct | None, reply: type[T], seconds: float) -> T | Failure:
+    def exchange[T](self, request: Struct | None, reply: type[T], seconds: float) -> T | Failure:
         """Send a request, if any, and wait for the reply. If none comes, end the worker and say why.
 
         Raises WorkerKilled if the machine is to blame, even where there is a reply.

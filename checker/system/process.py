@@ -143,8 +143,7 @@ def descendants(pid: int, most: int = 10_000) -> list[int]:
 
 def remove_tree(folder: Path) -> None:
     """Remove a scratch folder, however deep or locked its owner left it."""
-    with contextlib.suppress(RecursionError):
-        shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
     if sys.platform != "win32" and folder.exists():
         import subprocess
 
@@ -160,4 +159,4 @@ def command_line(words: list[str]) -> str:
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1

@@ -61,13 +61,6 @@ def _is_finite(items: ast.expr, scope: Scope, grown: set[str]) -> bool:
     return isinstance(items, ast.Subscript) and isinstance(items.slice, ast.Slice)
 
 
-def is_empty(loop: ast.While) -> bool:
-    match loop:
-        case ast.While(test=ast.Constant(value=always), body=[ast.Pass()]):
-            return bool(always)
-    return False
-
-
 def deciding_state(loop: ast.While, scope: Scope, whole: bool = False) -> bytes | None:
     """All that decides which way a round of this loop goes. If it comes round twice, the loop cannot end.
 

@@ -2,6 +2,8 @@
 
 import builtins
 import sys
+import types
+from collections.abc import Iterator
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -15,6 +17,9 @@ from checker.worker.plain import is_array
 
 # An array with fewer rows is more likely a constant than a data set.
 DATA_ROWS = 50
+
+# What `lazy import` leaves in a module until the name is used. There is none before Python 3.15.
+LAZY = getattr(types, "LazyImportType", None)
 
 
 class Namespace:
@@ -42,11 +47,16 @@ class Namespace:
         if module and (inner := sys.modules.get(f"{module.__name__}.{name}")):
             return inner
         scopes = [vars(module)] if module else [*map(vars, self.modules), self.classes]
-        found = [scope[name] for scope in scopes if name in scope]
+        found = [_resolved(scope[name]) for scope in scopes if name in scope]
         found += [each for each in self.modules[1:] if not module and short_name(each) == name]
         if not found:
             raise Failed("missing", name, found=list(self._definitions()))
         return next((value for value in found if not self.is_module(value)), found[0])
+
+    def lazy_imports(self) -> Iterator[tuple[ModuleType, str]]:
+        """The names that are not imported yet, also in the modules that importing them adds meanwhile."""
+        for module in self.modules:
+            yield from [(module, name) for name, value in vars(module).items() if type(value) is LAZY]
 
     def is_module(self, value: Any) -> bool:
         return any(value is own for own in self.modules)
@@ -102,3 +112,8 @@ class Namespace:
 
 def short_name(module: ModuleType) -> str:
     return str(vars(module).get("__name__")).rpartition(".")[2]
+
+
+def _resolved(value: Any) -> Any:
+    """A lazy import that is left has failed before, and this raises its error."""
+    return value.resolve() if type(value) is LAZY else value

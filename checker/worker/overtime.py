@@ -34,10 +34,6 @@ class Overtime:
         self.at_line = cache(self._at_line)
         for each in filter(_is_learners, _stack(frame)):
             each.f_trace = self._stepped
-            # Python 3.11 reports no lines from `while True: pass`.
-            empty = (isinstance(node, ast.While) and loops.is_empty(node) for node in self._around(each))
-            if sys.version_info < (3, 12) and any(empty):
-                self.shown = "stuck"
         sys.settrace(lambda frame, *_: self._stepped if _is_learners(frame) else None)
 
     def failure(self) -> Failed:
@@ -58,8 +54,7 @@ class Overtime:
 
     def _must_end(self, frame: FrameType) -> bool:
         function, module = frame.f_code.co_name, str(frame.f_globals.get("__name__"))
-        # A comprehension with a frame of its own is judged by the frame that it is in.
-        if module.startswith("checker.") or function.endswith("comp>"):
+        if module.startswith("checker."):
             return True
         # A library, or Python itself, could call the learner's code back for ever.
         if not (_is_learners(frame) or module.startswith("stages.")) or function in (
@@ -106,9 +101,6 @@ class Probe(Overtime):
     def __init__(self, frame: FrameType | None, limit: str) -> None:
         self.lines_left, self.rounds_left = PROBE_LINES, PROBE_ROUNDS
         super().__init__(frame, limit)
-        if self.shown:
-            self.end()
-            raise self.failure()
 
     def _stepped(self, frame: FrameType, event: str, argument: object) -> Any:
         self.lines_left -= 1

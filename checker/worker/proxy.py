@@ -53,7 +53,7 @@ class Proxy:
         if name == "__mro_entries__" and isinstance(handler.real, type):
             return lambda bases: (handler.real,)
         if name == "__signature__" and isinstance(handler.real, type):
-            with suppress(ValueError):  # since Python 3.11.9, `inspect` does not unwrap a class
+            with suppress(ValueError):  # `inspect` does not unwrap a class
                 return inspect.signature(handler.real)
         if name.startswith("__") and name not in SPECIAL:
             return getattr(handler.real, name)

@@ -104,6 +104,10 @@ class Script:
         for statement in self.unreached:
             if (names := names_set(statement)) and known.isdisjoint(names):
                 self._attempt(statement, self.main, self.root / self.job.script)
+        # The first use of a lazy import may lie behind what was abandoned.
+        for module, name in self.names.lazy_imports():
+            with contextlib.suppress(Exception, Failed), self.clock.limit(self.job.limits.statement_seconds):
+                getattr(module, name)
         self.stop = stop
         self.shutdown.abandon()
 

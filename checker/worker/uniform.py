@@ -25,9 +25,7 @@ CORES = 4
 
 
 def install(scratch: Path) -> None:
-    os.cpu_count = lambda: CORES
-    if hasattr(os, "process_cpu_count"):
-        os.process_cpu_count = os.cpu_count
+    os.cpu_count = os.process_cpu_count = lambda: CORES
     _adjust_files(os)
     _limit_tasks(os.getpid())
     when_imported("socket")(_refuse_network)

@@ -161,22 +161,24 @@ def test_a_plain_script_gets_nothing_of_a_kernel(after, words, solution, said):
     assert words in said(solution(after=after))
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads them")
 @pytest.mark.parametrize(
-    "line",
+    ("line", "minor"),
     [
-        'f"{d["a"]}"',
-        "f'{'\\n'.join(d)}'",
-        "f\"{'\\n'}\"",
-        "type Row = list",
-        "def first[T](x): ...",
-        "class A[T]: ...",
+        ('label = t"{x}"', 14),
+        ("try: x\nexcept KeyError, ValueError: x", 14),
+        ("lazy import json", 15),
+        ("lazy from json import loads", 15),
+        ("[*row for row in rows]", 15),
+        ("{**row for row in rows}", 15),
     ],
 )
-def test_newer_syntax_names_the_version(line):
-    message = with_script("a.py", "a.py", {"a.py": line.encode()}).failure.text
-    assert "This check runs on Python 3.11" in message
-    assert "needs Python 3.12" in message
+def test_newer_syntax_is_read_or_names_the_version(line, minor):
+    failure = with_script("a.py", "a.py", {"a.py": line.encode()}).failure
+    if sys.version_info >= (3, minor):
+        assert failure is None
+    else:
+        assert f"This check runs on Python 3.{sys.version_info.minor}" in failure.text
+        assert f"needs Python 3.{minor}" in failure.text
 
 
 @pytest.mark.parametrize("line", ['print(f"{x}"', 'f"{x" + 1', "type(x) = 1", "x = [1"])
@@ -184,13 +186,15 @@ def test_an_ordinary_syntax_error_names_no_version(line):
     assert "Python 3" not in with_script("a.py", "a.py", {"a.py": line.encode()}).failure.text
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads it")
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="this Python reads it")
 def test_newer_syntax_in_a_module_or_a_cell(tmp_path, said):
-    (tmp_path / "model.py").write_text(f"{IMPORTS}\ntype Row = list\n{CLASS}")
+    (tmp_path / "model.py").write_text(f"{IMPORTS}\nlazy import json\n{CLASS}")
     (tmp_path / "main.py").write_text(f"from model import *\n{PROGRAM}")
-    (tmp_path / "hw.ipynb").write_text(saved([f"type Row = list\n{PLAIN}".replace("X, y =", "X, y = 1 +* ")]))
-    assert "needs Python 3.12" in said(tmp_path / "main.py")
-    assert "needs Python 3.12" in said(tmp_path / "hw.ipynb")
+    (tmp_path / "hw.ipynb").write_text(
+        saved([f"lazy import json\n{PLAIN}".replace("X, y =", "X, y = 1 +* ")])
+    )
+    assert "needs Python 3.15" in said(tmp_path / "main.py")
+    assert "needs Python 3.15" in said(tmp_path / "hw.ipynb")
 
 
 @pytest.mark.parametrize(

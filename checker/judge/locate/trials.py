@@ -4,7 +4,7 @@ import ast
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -52,7 +52,6 @@ PROGRAM_SECONDS = 5
 ENDLESS_LINES = 3000
 
 Outcome = Literal["right", "same", "different", "error", "fatal"]
-Reply = TypeVar("Reply", Tried, Looked)
 
 
 class Change(NamedTuple):
@@ -192,7 +191,7 @@ class Trials:
             return None
         return tried
 
-    def _charged(self, request: Try | Look, reply: type[Reply]) -> Reply | None:
+    def _charged[Reply: (Tried, Looked)](self, request: Try | Look, reply: type[Reply]) -> Reply | None:
         """The worker reports its CPU time. Code that sleeps, or that forges the report, pays for the wait."""
         started = time.monotonic()
         answer = self.session.request(request, reply, MAX_SECONDS / 2)
