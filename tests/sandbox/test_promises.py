@@ -28,7 +28,11 @@ ENVIRONMENT = {"PYTHONPATH": os.pathsep.join(PATHS), "PATH": "/usr/bin:/bin", "O
 @cache
 def public_python():
     """An interpreter that any user can run: ours may be under /root."""
-    for python in (sys.executable, f"/usr/bin/python3.{sys.version_info.minor}"):
+    for python in (
+        sys.executable,
+        os.path.realpath(sys.executable),
+        f"/usr/bin/python3.{sys.version_info.minor}",
+    ):
         try:
             subprocess.run([python, "-c", "import checker, landlock"], env=ENVIRONMENT, check=True, **NOBODY)
         except (OSError, subprocess.CalledProcessError):
