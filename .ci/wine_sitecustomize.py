@@ -1,5 +1,6 @@
 """Run by every Python under Wine, to work round what Wine does and Windows does not."""
 
+import _winapi
 import time
 from types import ModuleType
 from typing import Any
@@ -25,5 +26,6 @@ def use_plain_clock(metrics: Any) -> None:
     metrics.time, metrics.monotonic = time.time, time.monotonic
 
 
+vars(_winapi).pop("CopyFile2")  # Wine 8 lacks it, and shutil does without
 when_imported("psutil._pswindows")(add_up_threads)
 when_imported("distributed.metrics")(use_plain_clock)
