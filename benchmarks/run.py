@@ -25,6 +25,8 @@ from typing import NamedTuple
 import pexpect
 import psutil
 
+from checker.system.process import children
+
 HERE = Path(__file__).resolve().parent
 PLAIN = (HERE.parent / "tests/samples/right/plain.py").read_text()
 WRONG = PLAIN.replace("exp(-t)", "exp(t)")
@@ -270,9 +272,10 @@ class Bench:
                 grader.wait(2 if in_pauses else 0.5)
                 break
             except psutil.TimeoutExpired:
-                memory = max(memory, sum(map(resident, [grader, *grader.children()])))
-            if in_pauses:
-                started += paused(grader, in_pauses)
+                if in_pauses:
+                    started += paused(grader, in_pauses)
+                else:
+                    memory = max(memory, sum(map(resident, [grader, *grader.children()])))
         taken = time.perf_counter() - started
         with (folder / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
             assert sum(row["score"] == row["max_score"] for row in csv.DictReader(file)) == passing
@@ -309,7 +312,7 @@ def paused(process: psutil.Process, meanwhile: Callable[[], None]) -> float:
     for each in tree:  # which grows meanwhile. A suspended parent starts no more children
         with contextlib.suppress(psutil.NoSuchProcess):
             each.suspend()
-            tree += each.children()
+            tree += map(psutil.Process, children(each.pid))
     started = time.perf_counter()
     try:
         meanwhile()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from functools import partialmethod
+from functools import cached_property, partialmethod
 from types import CodeType, FrameType
 from typing import Any, Literal, overload
 
@@ -44,7 +44,7 @@ class Case(_Declared):
     types: bool
     goal: Mapping[str, Any]  # the options for a threshold or a property, if any were given
 
-    @property
+    @cached_property
     def tables(self) -> list[str]:
         return list(inspect.signature(self.ask).parameters)[1:]
 

@@ -48,7 +48,7 @@ def _check(key: int | str | None, named: Path | None) -> None:
         submission = read_submission(learner.work(None), learner.course)
     else:
         submission = from_history(*_history(shell), Path.cwd())
-    with Launcher(learner.course, for_one(learner.course, submission)) as launcher:
+    with Launcher(learner.course, for_one(learner.course, submission, [stage])) as launcher:
         from checker.cli.display import Live
         from checker.cli.round import Round
         from checker.render.gallery import plots

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import sys
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -66,7 +67,18 @@ def _read_data_once(datasets: ModuleType) -> None:
 
 
 def warm_up() -> None:
-    """Go through a typical program once, so that forked workers find the libraries' lazy parts loaded."""
+    """Go through a typical program, so that forked workers find the libraries' lazy parts loaded."""
+    X, y = _prepare_data()
+    # These two are slow to import, so they are left alone until a submission has needed them.
+    if models := sys.modules.get("sklearn.linear_model"):
+        models.LogisticRegression().fit(X, y).score(X, y)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.subplots()[1].plot(y)
+        pyplot.close("all")
+
+
+@functools.cache
+def _prepare_data() -> tuple[Any, Any]:
     from sklearn.datasets import load_breast_cancer
     from sklearn.metrics import accuracy_score
     from sklearn.model_selection import train_test_split
@@ -84,3 +96,4 @@ def warm_up() -> None:
                 for data in [(X, y), (X.values, y.values)]
             ]
         )
+    return X, y

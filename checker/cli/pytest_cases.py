@@ -81,7 +81,7 @@ class WorkspacePlugin:
     def _check(self, stages: list[Stage]) -> Result:
         course = self.learner.course
         submission = read_submission(self.learner.work(None), course)
-        with Launcher(course, for_one(course, submission)) as launcher:
+        with Launcher(course, for_one(course, submission, stages)) as launcher:
             checking = Round(self.learner, launcher, submission, Display())
             result = checking.check(stages)
             checking.locate()

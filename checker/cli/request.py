@@ -47,7 +47,7 @@ class Request:
         submission = read_submission(path, learner.course)
         if submission.failure and submission.failure.kind in NOTHING_TO_CHECK:
             raise UsageError(submission.failure.text)
-        with Launcher(learner.course, for_one(learner.course, submission)) as launcher:
+        with Launcher(learner.course, for_one(learner.course, submission, [stage])) as launcher:
             from checker.cli.debugging import Debugging
 
             code = Debugging(launcher, submission, stage).run(wanted, pdb)
@@ -99,7 +99,7 @@ class Request:
         unchecked = failure and failure.kind in NOTHING_TO_CHECK
         if failure and unchecked and self.format == "text":
             raise UsageError(failure.text)
-        with Launcher(course, for_one(course, work[0][0]), sandbox) as launcher:
+        with Launcher(course, for_one(course, work[0][0], stages), sandbox) as launcher:
             result = self._check(learner, launcher, work)
         click.get_current_context().exit(
             2 if unchecked or not result.max_score else 1 if result.failed_stages else 0

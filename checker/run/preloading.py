@@ -2,17 +2,17 @@
 
 from collections.abc import Collection, Iterable
 
-from checker.course.layout import Course
+from checker.course.layout import Course, Stage
 from checker.submission.mentions import is_code
 from checker.submission.model import Submission
 from checker.system.process import can_fork
 from checker.worker.messages import Preload
 
 
-def for_one(course: Course, submission: Submission | None = None) -> Preload:
-    """For a single check: only what the submission names."""
+def for_one(course: Course, submission: Submission | None = None, stages: Iterable[Stage] = ()) -> Preload:
+    """For a single check of these stages: only what they need, and what the submission names."""
     modules = named_by(submission, course.settings.preload) if submission else []
-    return Preload(modules, course.settings.defer)
+    return Preload([*modules, *_for_tables(stages)], course.settings.defer)
 
 
 def for_many(course: Course) -> Preload:
@@ -52,10 +52,13 @@ def named_by(submission: Submission, modules: Iterable[str]) -> list[str]:
     ]
 
 
-def _modules(course: Course) -> list[str]:
+def _for_tables(stages: Iterable[Stage]) -> list[str]:
     """A case gets its tables as DataFrames, whether or not the course lists pandas."""
-    has_tables = any(any(stage.fixtures.rglob("*.csv")) for stage in course.stages)
-    return [*course.settings.preload, "pandas"] if has_tables else course.settings.preload
+    return ["pandas"] if any(any(stage.fixtures.rglob("*.csv")) for stage in stages) else []
+
+
+def _modules(course: Course) -> list[str]:
+    return [*course.settings.preload, *_for_tables(course.stages)]
 
 
 def _packages(course: Course) -> list[str]:

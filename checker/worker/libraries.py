@@ -6,6 +6,7 @@ import importlib
 import sys
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from checker.course.modules import import_from_course
 from checker.model.errors import Fault
@@ -19,31 +20,37 @@ class Libraries:
         self.course = course
         self.preload = preload
         self.put_off = set(preload.put_off)
+        self.rules: Any = None
 
     def load(self) -> None:
         course, preload = self.course, self.preload
         pictures.install()
-        rules = import_rules(course)
+        self.rules = import_rules(course)
         with deferring(preload.defer):
             for name in preload.modules:
                 _import_if_there(name)
             for stage in preload.stages:
                 with contextlib.suppress(Fault):  # reported by the worker that needs this stage
                     import_from_course(course, f"{stage}.cases")
-            if preload.warm_up:
-                getattr(rules, "warm_up", lambda: None)()
+            self._warm_up()
         self.put_off -= sys.modules.keys()
 
     def add(self, name: str) -> None:
-        defer = self.preload.defer
+        defer, is_new = self.preload.defer, name not in sys.modules
         with deferring({} if name in defer else defer):
             _import_if_there(name)
+            if is_new and name not in defer:
+                self._warm_up()
         self.put_off -= sys.modules.keys()
         gc.freeze()
 
     def imported_late(self) -> bool:
         """Whether this worker has had to import something that its fork server put off."""
         return any(name in sys.modules for name in self.put_off)
+
+    def _warm_up(self) -> None:
+        if self.preload.warm_up and hasattr(self.rules, "warm_up"):
+            self.rules.warm_up()
 
 
 def import_rules(course: Path) -> ModuleType | None:

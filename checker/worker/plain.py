@@ -94,6 +94,8 @@ def is_tensor(value: Any) -> bool:
 
 def brief(value: Any, digits: int = 5) -> str:
     """A value as it would be typed, cut short if it is long."""
+    if type(value) is float:
+        return repr(float(f"{value:.{digits + 1}g}" if abs(value) < 0.001 else f"{value:.{digits}f}"))
     value = real(value)  # to look into a proxy would count as a call on it
     if is_tensor(value):
         return f"tensor({brief(value.tolist(), digits)})" if value.numel() <= MAX_VALUES else "<tensor>"
@@ -106,7 +108,7 @@ def brief(value: Any, digits: int = 5) -> str:
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float):
-        return repr(float(f"{value:.{digits + 1}g}" if abs(value) < 0.001 else f"{value:.{digits}f}"))
+        return brief(float(value), digits)
     if isinstance(value, list | tuple):
         shown = 3 if value and isinstance(value[0], list | tuple) else MOST_ITEMS
         more = len(value) - shown if len(value) > shown + 1 else 0

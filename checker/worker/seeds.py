@@ -13,6 +13,8 @@ from checker.worker.clock import importing
 
 _seed_generator = random.Random.seed
 
+random.Random("text")  # which loads a hash function, once for all of a fork server's workers
+
 
 class Seeds:
     def __init__(self, seed: int) -> None:
