@@ -90,9 +90,9 @@ WRONG = {
 }
 
 
-# What Python 3.14, numpy 1.26 and matplotlib 3.8 say.
+# What Python 3.13 and the oldest libraries say.
 OTHER_VERSIONS = {
-    "expected a positive input, got 0.0": "math domain error",
+    "math domain error": "expected a positive input, got 0.0",
     "only length-1 arrays": "only 0-dimensional arrays",
     "It printed:\n +No artists with labels.*\n\n": "",
 }
