@@ -229,14 +229,17 @@ class Bench:
         report("check author verify", f"{seconds([CHECK, 'author', 'verify'], HERE.parent):.0f} s", "")
 
     def peers(self) -> None:
+        if sys.version_info >= (3, 14):
+            sys.exit(
+                "Run this part with Python 3.13. hs-test-python and check50 do not work with later ones."
+            )
         for name, arguments in PEERS.items():
             python = self.scratch / name / "bin" / "python"
             subprocess.run([sys.executable, "-m", "venv", self.scratch / name], check=True)
             # hs-test-python pins its own pandas and scipy, so only scikit-learn is held to our version.
             wanted = [name, "pandas", f"scikit-learn=={version('scikit-learn')}"]
-            subprocess.run(
-                [python, "-m", "pip", "install", "-q", *wanted], check=True, stderr=subprocess.DEVNULL
-            )
+            install = [str(python), "-m", "pip", "install", "--only-binary", "matplotlib,numpy,pandas,scipy"]
+            subprocess.run([*install, "-q", *wanted], check=True, stderr=subprocess.DEVNULL)
             asking = f"from importlib.metadata import version; print(version('{name}'))"
             found = subprocess.check_output([python, "-c", asking], text=True).strip()
             command = [str(python), *arguments]
@@ -338,9 +341,9 @@ def main() -> None:
     parts = ["cold", "watch", "spawn", "commands", "large", "grade", "whole", "author", "peers", "scale"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all but scale"
+        "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all but the last two"
     )
-    chosen = parser.parse_args().parts or parts[:-1]
+    chosen = parser.parse_args().parts or parts[:-2]
     if unknown := set(chosen) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pandas", "scikit-learn"))
