@@ -4,7 +4,6 @@ Every timed submission is a file that has not been seen before, and every verdic
 """
 
 import argparse
-import contextlib
 import csv
 import itertools
 import json
@@ -15,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.metadata import version
@@ -24,8 +23,7 @@ from typing import NamedTuple
 
 import pexpect
 import psutil
-
-from checker.system.process import children
+from measure import ENV, Command, computing, paused, resident, seconds
 
 HERE = Path(__file__).resolve().parent
 PLAIN = (HERE.parent / "tests/samples/right/plain.py").read_text()
@@ -40,9 +38,6 @@ SAVES = {
 WHOLE = [path.read_text() for path in sorted((HERE.parent / "tests/corpus/right").glob("s4_*.py"))]
 CHECK = str(Path(sys.executable).with_name("check"))
 PYTHON = (sys.executable, "logistic.py")
-ENV = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | {
-    "MPLBACKEND": "agg"
-}
 JOBS = 2
 
 # After each peer's Python. Each check runs the program once, which is the least that it can do.
@@ -60,8 +55,6 @@ PEERS = {
         str(HERE / "peers/pytest/stage1.py"),
     ],
 }
-
-Command = Sequence[str | Path]
 
 
 def long_script(code: str) -> dict[str, str]:
@@ -198,9 +191,9 @@ class Bench:
                 f"{300 / taken / statistics.mean(plain[-2:]):.1f} times plain",
             )
 
-    def whole(self) -> None:
+    def whole(self, count: int = 60) -> None:
         """The margin is smaller than the host's drift, so the grader is paused often to time a program by itself."""
-        count, turns = 15 * len(WHOLE), itertools.cycle(WHOLE)
+        turns = itertools.cycle(WHOLE)
         times: dict[str, list[float]] = {code: [] for code in WHOLE}
 
         def time_next() -> None:
@@ -215,6 +208,9 @@ class Bench:
             f"{taken:.1f} s",
             f"{taken / own:.3f} times their own {own:.1f} s",
         )
+
+    def whole300(self) -> None:
+        self.whole(300)
 
     def scale(self) -> None:
         for count in (1000, 10_000):
@@ -285,66 +281,19 @@ class Bench:
         return taken, memory
 
 
-def seconds(command: Command, folder: Path, exit_code: int = 0) -> float:
-    started = time.perf_counter()
-    done = subprocess.run(
-        command, cwd=folder, env=ENV, stdin=subprocess.DEVNULL, capture_output=True, check=False
-    )
-    taken = time.perf_counter() - started
-    assert done.returncode == exit_code, (command, done.stdout, done.stderr)
-    return taken
-
-
-def computing(folder: Path) -> float:
-    """What a program takes under plain Python, with its imports left out."""
-    timer = (
-        "import contextlib, io, runpy, time\n"
-        "import matplotlib.pyplot, pandas, sklearn.datasets, sklearn.linear_model\n"
-        "started = time.perf_counter()\n"
-        "with contextlib.suppress(EOFError, SystemExit), contextlib.redirect_stdout(io.StringIO()):\n"
-        "    runpy.run_path('logistic.py', run_name='__main__')\n"
-        "open('seconds', 'w').write(str(time.perf_counter() - started))"
-    )
-    seconds([sys.executable, "-c", timer], folder)
-    return float((folder / "seconds").read_text())
-
-
-def paused(process: psutil.Process, meanwhile: Callable[[], None]) -> float:
-    """Suspend a process and its descendants. Returns how long they all stood still."""
-    tree = [process]
-    for each in tree:  # which grows meanwhile. A suspended parent starts no more children
-        with contextlib.suppress(psutil.NoSuchProcess):
-            each.suspend()
-            tree += map(psutil.Process, children(each.pid))
-    started = time.perf_counter()
-    try:
-        meanwhile()
-        return time.perf_counter() - started
-    finally:
-        for each in reversed(tree):
-            with contextlib.suppress(psutil.NoSuchProcess):
-                each.resume()
-
-
-def resident(process: psutil.Process) -> int:
-    try:
-        return int(process.memory_info().rss)
-    except psutil.NoSuchProcess:
-        return 0
-
-
 def report(name: str, figure: str, comparison: str) -> None:
     print(f"{name:<42}{figure:>16}   {comparison}", flush=True)
 
 
 def main() -> None:
-    parts = ["cold", "watch", "spawn", "commands", "large", "grade", "whole", "author", "peers", "scale"]
+    usual = ["cold", "watch", "spawn", "commands", "large", "grade", "whole", "author"]
+    others = ["whole300", "peers", "scale"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all but the last two"
+        "parts", nargs="*", metavar="PART", help=f"by default {', '.join(usual)}; also {', '.join(others)}"
     )
-    chosen = parser.parse_args().parts or parts[:-2]
-    if unknown := set(chosen) - set(parts):
+    chosen = parser.parse_args().parts or usual
+    if unknown := set(chosen) - {*usual, *others}:
         parser.error(f"no such part: {', '.join(unknown)}")
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pandas", "scikit-learn"))
     print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}, {libraries}")

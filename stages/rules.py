@@ -63,7 +63,12 @@ def _without_statsmodels(model: ModuleType) -> None:
 def _read_data_once(datasets: ModuleType) -> None:
     """After `warm_up`, a forked worker gets a copy of the same numbers without parsing their file again."""
     read = functools.cache(datasets._base.load_csv_data)
-    datasets._base.load_csv_data = lambda *args, **options: copy.deepcopy(read(*args, **options))
+
+    def load_csv_data(data_file_name: str, **options: Any) -> Any:
+        # Always by position, since the cache would take a keyword for another argument.
+        return copy.deepcopy(read(data_file_name, **options))
+
+    datasets._base.load_csv_data = load_csv_data
 
 
 def warm_up() -> None:

@@ -1,5 +1,6 @@
 """`check grade`."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -71,9 +72,7 @@ def grade(
     Blackboard or Gradescope. To set or adjust a score, add a row to DIR/overrides.csv and run again.
     """
     from checker.grade.output import Output
-    from checker.grade.overrides import manual_points
-    from checker.grade.run import GradingRun
-    from checker.grade.summary import heading, show_progress, summary
+    from checker.grade.prepared import prepare
 
     if column is not None and not gradebook:
         raise UsageError("--column names a column of the gradebook, so it needs --gradebook FILE.")
@@ -81,24 +80,33 @@ def grade(
     chosen = [stage.number for stage in course.select(stages)]
     if not chosen:
         raise UsageError(f"The course in {course.root} has no stages.")
-    click.echo(heading(course))
-    graded = GradingRun(
-        course=course,
-        stages=chosen,
-        manual=manual_points(course, manual),
-        source=source.resolve(),
-        output=Output(out.resolve()),
-        gradebook=gradebook.resolve() if gradebook else None,
-        column=column,
-        jobs=jobs,
-        cluster=cluster,
-        sandbox=sandbox,
-        regrade=regrade,
-        locate=locate,
-        replace=replace,
-        grouped=grouped,
-        show_progress=show_progress,
-    ).run()
+    source, output = source.resolve(), Output(out.resolve())
+    gradebook = gradebook.resolve() if gradebook else None
+    private = [source, *filter(None, [gradebook]), *output.written, output.overrides]
+    with prepare(course, chosen, sandbox, private, local=not cluster) as prepared:
+        from checker.grade.overrides import manual_points
+        from checker.grade.run import GradingRun
+        from checker.grade.summary import heading, show_progress, summary
+
+        gc.freeze()  # the modules live for good, and each full collection would go through them
+        click.echo(heading(course))
+        graded = GradingRun(
+            course=course,
+            prepared=prepared,
+            stages=chosen,
+            manual=manual_points(course, manual),
+            source=source,
+            output=output,
+            gradebook=gradebook,
+            column=column,
+            jobs=jobs,
+            cluster=cluster,
+            regrade=regrade,
+            locate=locate,
+            replace=replace,
+            grouped=grouped,
+            show_progress=show_progress,
+        ).run()
     click.echo("\n".join(summary(graded, out)))
     if left := sum(not row.has_verdict for row in graded.overview.rows):
         raise Fault(f"{left} of {len(graded.overview.rows)} got no verdict. Fix the cause, and run again.")

@@ -12,6 +12,8 @@ from msgspec import Struct
 import checker
 from checker.course.layout import Course, load_course
 from checker.model.errors import Fault
+from checker.run.launcher import Launcher
+from checker.run.preloading import for_grading
 from checker.system.disk import write_files
 
 
@@ -34,6 +36,10 @@ class CourseBundle(Struct):
             except OSError as error:
                 raise Fault(f"Cannot copy the course to a temporary folder: {error}.") from None
             yield load_course(root)
+
+    def launcher(self, copy: Course, *also_private: str) -> Launcher:
+        private = [*map(Path, [*self.private, *also_private])]
+        return Launcher(copy, for_grading(copy, self.stages), self.sandbox, private)
 
 
 def conditions(course: Course) -> dict[str, str]:

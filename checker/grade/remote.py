@@ -2,7 +2,6 @@
 
 import time
 from contextlib import ExitStack
-from pathlib import Path
 from threading import Lock, Thread
 from typing import Any
 
@@ -12,8 +11,6 @@ from checker.grade.bundle import CourseBundle, conditions
 from checker.grade.grader import Grader, Task
 from checker.grade.store import Checked
 from checker.model.errors import UsageError
-from checker.run.launcher import Launcher
-from checker.run.preloading import for_grading
 
 _graders: dict[str, Grader] = {}
 _lock = Lock()
@@ -46,10 +43,8 @@ def _unpack(key: str, bundle: CourseBundle, versions: dict[str, str], worker: An
                     f"The worker at {worker.address} has {name} {version}, and this machine has "
                     f"{versions.get(name)}. Install the same on both, or grades could differ."
                 )
-        private = [*map(Path, [*bundle.private, worker.local_directory])]  # the disk may be shared after all
-        launcher = stack.enter_context(
-            Launcher(course, for_grading(course, bundle.stages), bundle.sandbox, private)
-        )
+        # The disk may be shared after all.
+        launcher = stack.enter_context(bundle.launcher(course, worker.local_directory))
         grader = Grader(bundle, course, launcher)
         Thread(target=_release_course, args=(key, worker, stack.pop_all()), daemon=True).start()
     return grader

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from checker.course.layout import FOLDERS, Course
+from checker.course.layout import Course
 from checker.grade import doubts
-from checker.grade.bundle import CourseBundle, conditions
+from checker.grade.bundle import conditions
 from checker.grade.checking import Checking, Pool
 from checker.grade.cluster import Cluster
 from checker.grade.filling import fill, note_canvas_groups
@@ -19,6 +19,7 @@ from checker.grade.output import Output, report_names
 from checker.grade.overrides import Override, read_overrides
 from checker.grade.overview import Overview
 from checker.grade.pages import Pages
+from checker.grade.prepared import Prepared
 from checker.grade.rows import Row, grades_csv
 from checker.grade.source import Source, open_source
 from checker.grade.store import Assignment, Store, open_store
@@ -40,6 +41,7 @@ class GradedClass(Struct):
 
 class GradingRun(Struct, kw_only=True):
     course: Course
+    prepared: Prepared
     stages: list[int]
     manual: dict[str, int]
     source: Path
@@ -48,7 +50,6 @@ class GradingRun(Struct, kw_only=True):
     column: str | None
     jobs: int | None
     cluster: str | None
-    sandbox: bool
     regrade: bool
     locate: bool
     replace: bool
@@ -57,18 +58,13 @@ class GradingRun(Struct, kw_only=True):
 
     def run(self) -> GradedClass:
         """Read all that the instructor gave before checking anything, and write only when all is checked."""
-        output, root = self.output, self.course.root
+        output, course = self.output, self.prepared.course
         doubts.require_cases([self.course.stage(number) for number in self.stages])
         inputs = [path for path in (self.source, self.gradebook) if path]
         output.require_room(inputs)
-        private = [*(root / folder for folder in FOLDERS), *inputs, *output.written, output.overrides]
-        bundle = CourseBundle(str(root), self.course.files(), self.stages, self.sandbox, [*map(str, private)])
-        left_out = [output.folder, root, *inputs[1:]]
+        left_out = [output.folder, self.course.root, *inputs[1:]]
         own_name = self.course.settings.script.partition("/")[0]  # of a learner's file or package
-        with (
-            bundle.unpacked() as course,
-            open_source(self.source, own_name, left_out, self.grouped is False) as source,
-        ):
+        with open_source(self.source, own_name, left_out, self.grouped is False) as source:
             overview = Overview([course.stage(number) for number in self.stages], self.course)
             learners = {entry.learner for entry in source.entries}
             book = read_gradebook(self.gradebook, self.column, learners) if self.gradebook else None
@@ -77,17 +73,10 @@ class GradingRun(Struct, kw_only=True):
                 doubts.require_one_reading(source, names, book)
             doubts.require_right_course(source, names, self.course)
             with open_store(output.store) as store:
-                return self._grade(bundle, course, source, book, store, overview)
+                return self._grade(source, book, store, overview)
 
-    def _grade(
-        self,
-        bundle: CourseBundle,
-        course: Course,
-        source: Source,
-        book: Gradebook | None,
-        store: Store,
-        overview: Overview,
-    ) -> GradedClass:
+    def _grade(self, source: Source, book: Gradebook | None, store: Store, overview: Overview) -> GradedClass:
+        bundle, course = self.prepared.bundle, self.prepared.course
         output, versions = self.output, conditions(course)
         slugs = {stage.number: stage.slug for stage in overview.stages}
         now, grades = Assignment(course.settings.title, slugs, self.manual), store.grades()
@@ -100,11 +89,11 @@ class GradingRun(Struct, kw_only=True):
         def start() -> Pool:
             if self.cluster:
                 return Cluster(bundle, versions, self.cluster, self.jobs)
-            return Local(bundle, course, self.jobs or cores())
+            return Local(self.prepared, self.jobs or cores())
 
         checking, setting = (
             Checking(store, source, start),
-            repr([sorted(versions.items()), self.stages, self.sandbox]),
+            repr([sorted(versions.items()), self.stages, bundle.sandbox]),
         )
         with self.show_progress("Checking", len(source.entries)) as advance:
             checking.check(setting, self.regrade, advance)

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
 import msgspec
-from msgspec.structs import replace
 
 from checker.course.layout import FOLDERS, PACKAGE_PARENT, SHIPPED, Course
 from checker.model.errors import Fault, UsageError
@@ -73,7 +72,7 @@ class Launcher:
         shared: Path | None = None,
     ) -> None:
         self.course = course
-        self.preload = preload
+        self.preload = self.first_preload = preload
         self.shared = shared
         self.put_off: list[str] = []  # what the fork server has yet to load
         self.private = _private(course, private) if sandbox else None
@@ -114,7 +113,7 @@ class Launcher:
             return Process(pid, requests, replies, lambda: forks.end(pid))
         with self.lock:
             assert self.spares
-            self.preload = replace(self.preload, modules=for_spare(self.course, self.preload, submission))
+            self.preload = for_spare(self.course, self.first_preload, submission)
             worker = self.spares.take()
         assert worker.stdin
         assert worker.stdout

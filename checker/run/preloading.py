@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from msgspec.structs import replace
+
 from checker.course.layout import Course, Stage
 from checker.submission.mentions import is_code
 from checker.submission.model import Submission
@@ -35,12 +37,12 @@ def for_grading(course: Course, numbers: Collection[int]) -> Preload:
         return for_one(course)
     settings, stages = course.settings, [stage.name for stage in course.stages if stage.number in numbers]
     put_off = [*settings.defer, *settings.preload]
-    return Preload(_packages(course), settings.defer, put_off, stages, warm_up=True)
+    return Preload(_packages(_modules(course)), settings.defer, put_off, stages, warm_up=True)
 
 
-def for_spare(course: Course, preload: Preload, submission: Submission) -> list[str]:
+def for_spare(course: Course, first: Preload, submission: Submission) -> Preload:
     """Each spare pays for its own imports, so a library's parts are loaded only once the learner uses them."""
-    return (_packages(course) if preload.warm_up else []) + named_by(submission, course.settings.preload)
+    return replace(first, modules=[*_packages(first.modules), *named_by(submission, course.settings.preload)])
 
 
 def named_by(submission: Submission, modules: Iterable[str]) -> list[str]:
@@ -61,5 +63,5 @@ def _modules(course: Course) -> list[str]:
     return [*course.settings.preload, *_for_tables(course.stages)]
 
 
-def _packages(course: Course) -> list[str]:
-    return [name for name in _modules(course) if "." not in name]
+def _packages(modules: list[str]) -> list[str]:
+    return [name for name in modules if "." not in name]

@@ -5,6 +5,7 @@ import linecache
 import os
 import re
 import traceback
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,7 @@ def describe(error: BaseException, root: Path) -> Failure:
     return failure
 
 
+@lru_cache
 def relative(file: str, root: Path) -> str:
     return text(Path(file).relative_to(root).as_posix())
 

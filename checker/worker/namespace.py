@@ -47,11 +47,13 @@ class Namespace:
         if module and (inner := sys.modules.get(f"{module.__name__}.{name}")):
             return inner
         scopes = [vars(module)] if module else [*map(vars, self.modules), self.classes]
-        found = [_resolved(scope[name]) for scope in scopes if name in scope]
+        found = [scope[name] for scope in scopes if name in scope]
         found += [each for each in self.modules[1:] if not module and short_name(each) == name]
         if not found:
             raise Failed("missing", name, found=list(self._definitions()))
-        return next((value for value in found if not self.is_module(value)), found[0])
+        best = min(found, key=lambda value: (self.is_module(value), type(value) is LAZY))
+        # A lazy import that is left has failed before, and this raises its error.
+        return best.resolve() if type(best) is LAZY else best
 
     def lazy_imports(self) -> Iterator[tuple[ModuleType, str]]:
         """The names that are not imported yet, also in the modules that importing them adds meanwhile."""
@@ -112,8 +114,3 @@ class Namespace:
 
 def short_name(module: ModuleType) -> str:
     return str(vars(module).get("__name__")).rpartition(".")[2]
-
-
-def _resolved(value: Any) -> Any:
-    """A lazy import that is left has failed before, and this raises its error."""
-    return value.resolve() if type(value) is LAZY else value

@@ -95,7 +95,11 @@ def is_tensor(value: Any) -> bool:
 def brief(value: Any, digits: int = 5) -> str:
     """A value as it would be typed, cut short if it is long."""
     if type(value) is float:
-        return repr(float(f"{value:.{digits + 1}g}" if abs(value) < 0.001 else f"{value:.{digits}f}"))
+        return repr(float(f"{value:.{digits + 1}g}") if abs(value) < 0.001 else round(value, digits))
+    if type(value) is int:
+        return repr(value)
+    if type(value) is list:
+        return f"[{_brief_items(value, digits)}]"
     value = real(value)  # to look into a proxy would count as a call on it
     if is_tensor(value):
         return f"tensor({brief(value.tolist(), digits)})" if value.numel() <= MAX_VALUES else "<tensor>"
@@ -110,10 +114,7 @@ def brief(value: Any, digits: int = 5) -> str:
     if isinstance(value, float):
         return brief(float(value), digits)
     if isinstance(value, list | tuple):
-        shown = 3 if value and isinstance(value[0], list | tuple) else MOST_ITEMS
-        more = len(value) - shown if len(value) > shown + 1 else 0
-        inside = ", ".join(brief(item, digits) for item in value[: len(value) - more])
-        inside += f", ... {more} more" if more else ""
+        inside = _brief_items(value, digits)
         if isinstance(value, tuple):
             return f"({inside},)" if len(value) == 1 else f"({inside})"
         return f"[{inside}]"
@@ -121,3 +122,10 @@ def brief(value: Any, digits: int = 5) -> str:
         items = (f"{key!r}: {brief(item, digits)}" for key, item in islice(value.items(), MOST_ITEMS))
         return f"{{{', '.join(items)}}}"
     return repr(value) if isinstance(value, str | int | None) else f"<{type(value).__name__}>"
+
+
+def _brief_items(items: Sequence[Any], digits: int) -> str:
+    shown = 3 if items and isinstance(items[0], list | tuple) else MOST_ITEMS
+    more = len(items) - shown if len(items) > shown + 1 else 0
+    inside = ", ".join([brief(item, digits) for item in items[: len(items) - more]])
+    return f"{inside}, ... {more} more" if more else inside

@@ -66,3 +66,8 @@ def test_a_lazy_import_that_fails_gives_its_own_error(two_files, said):
     message = said(two_files(f"lazy from model import {name}", name, in_model="def (\n"))
     assert "SyntaxError" in message
     assert "lazy_import" not in message
+
+
+def test_a_lazy_import_that_fails_hides_no_class_of_another_module(two_files, said):
+    name = "CustomLogisticRegression"
+    assert said(two_files(f"lazy from missing import {name}\nimport model as own", f"own.{name}")) == ""

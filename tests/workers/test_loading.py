@@ -8,7 +8,7 @@ import pytest
 from checker.course.fixtures import fixtures_of
 from checker.course.layout import load_course
 from checker.run.launcher import Launcher
-from checker.run.preloading import for_grading, for_one, for_watching
+from checker.run.preloading import for_grading, for_one, for_spare, for_watching
 from checker.run.session import Session
 from checker.submission.find import from_files
 from checker.system.process import can_fork
@@ -41,5 +41,7 @@ def test_pandas_is_preloaded_if_there_are_tables_and_only_then(tmp_path):
     course = load_course(shutil.copytree(RELEASED, tmp_path / "course"))
     assert for_watching(course).modules == ["pandas"]
     assert (for_one(course, stages=course.stages).modules, for_one(course).modules) == (["pandas"], [])
+    submission = from_files("work", {"growth.py": b"x = 1"}, course)
+    assert for_spare(course, for_one(course, submission, course.stages), submission).modules == ["pandas"]
     (course.stage(1).fixtures / "hidden" / "starts.csv").unlink()
     assert for_watching(course).modules == []
