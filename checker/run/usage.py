@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import itertools
 import os
 import sys
 import time
@@ -28,9 +27,6 @@ DISK_MARGIN = 50 << 20
 # A worker that only sleeps uses less than this in the longest wait.
 COMPUTING_SECONDS = 0.3
 
-# Looking for deleted files costs ten times all the rest, so only one measure in this many does it.
-THOROUGH_EVERY = 5
-
 
 class Meter:
     """Counts from when it is made, over the worker and all its descendants."""
@@ -47,10 +43,9 @@ class Meter:
         self.cpu_at_start: float | None = None
         self.most_cpu = 0.0
         self.last_computing = (0.0, 0.0)
-        self.measures = itertools.count()
 
-    def excess(self, seconds: float) -> FailureKind | None:
-        """Which limit the worker is past, if any."""
+    def excess(self, seconds: float, thorough: bool = False) -> FailureKind | None:
+        """Which limit the worker is past, if any. Only a thorough measure counts deleted files."""
         try:
             worker = self.worker = self.worker or psutil.Process(self.pid)
             with worker.oneshot():
@@ -82,7 +77,8 @@ class Meter:
             self.cpu_at_start = cpu
         if memory > self.most_memory:
             return "memory"
-        if fuller_than(self.folder, self.most_disk - self._unlinked([self.pid, *pids])):
+        unlinked = self._unlinked([self.pid, *pids]) if thorough else 0
+        if fuller_than(self.folder, self.most_disk - unlinked):
             return "output"
         if cpu > self.last_computing[1] + COMPUTING_SECONDS:
             self.last_computing = (elapsed, cpu)
@@ -91,7 +87,7 @@ class Meter:
         return overrun(seconds, cpu - self.cpu_at_start, elapsed)
 
     def _unlinked(self, pids: list[int]) -> int:
-        if sys.platform != "linux" or next(self.measures) % THOROUGH_EVERY:
+        if sys.platform != "linux":
             return 0
         sizes: dict[int, int] = {}
         for pid in pids:

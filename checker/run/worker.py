@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import itertools
 import math
 import os
 import queue
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 
 TICK = 0.02
 TICKS_PER_MEASURE = 5
+# Looking for deleted files costs ten times all the rest, so only every fifth measure of a worker does it.
+THOROUGH = (False, False, False, False, True)
 START_SECONDS = 120  # for a first import of the libraries, with no bytecode cached
 
 STACK_LINE = re.compile(r'  File "(.*)", line (\d+) in (.*)')
@@ -49,6 +52,7 @@ class Worker:
         self.inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.wanted: queue.SimpleQueue[Struct | bool] = queue.SimpleQueue()  # a request, or whether to listen
         self.begun = False
+        self.thorough = itertools.cycle(THOROUGH)
         self.given_memory = sys.maxsize  # until it has loaded its libraries
         with _machine_errors(), contextlib.ExitStack() as undo:
             self.folder = launcher.new_folder()
@@ -133,7 +137,8 @@ class Worker:
             with contextlib.suppress(queue.Empty):
                 return self.wanted.get(timeout=TICK * TICKS_PER_MEASURE)
             with contextlib.suppress(OSError):
-                if (kind := self._meter().excess(math.inf)) not in (None, "died") and self.exit_code is None:
+                kind = self._meter().excess(math.inf, next(self.thorough))
+                if kind not in (None, "died") and self.exit_code is None:
                     self.idle_excess = kind
                     process.kill_group(self.process.pid)
         return self.wanted.get()
@@ -147,7 +152,7 @@ class Worker:
                 with contextlib.suppress(queue.Empty):
                     return self.inbox.get(timeout=TICK)
             meter = meter or self._meter()
-            if kind := meter.excess(seconds):
+            if kind := meter.excess(seconds, next(self.thorough)):
                 if kind != "died":
                     process.abort(self.process.pid)
                 final_reply = None
