@@ -7,6 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from checker.author.build import build as build_stage
+from checker.author.runner import AuthorRunner
 from checker.course.fixtures import Fixtures
 from checker.course.layout import load_course
 from checker.judge.check import check as check_stages
@@ -16,12 +18,45 @@ from checker.run.session import Session
 from checker.submission.find import read_submission
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "k-means"
+RELEASED = Path(__file__).parents[1] / "released" / "course"
+
+
+def copied(source, target):
+    return shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__"))
 
 
 @pytest.fixture
 def kmeans(tmp_path):
     """The example course, in a folder where a test may change it."""
-    return shutil.copytree(EXAMPLE, tmp_path / "k-means", ignore=shutil.ignore_patterns("__pycache__"))
+    return copied(EXAMPLE, tmp_path / "k-means")
+
+
+@pytest.fixture
+def released(tmp_path):
+    """A course of one stage, as the released version built it."""
+    return copied(RELEASED, tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def rebuild():
+    def first_stage(root):
+        course = load_course(root)
+        with AuthorRunner(course) as runner:
+            build_stage(runner, course.stage(1))
+        return root
+
+    return first_stage
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory, rebuild):
+    return rebuild(copied(RELEASED, tmp_path_factory.mktemp("built") / "course"))
+
+
+@pytest.fixture
+def built(built_once, tmp_path):
+    """The released course, built again by today's version."""
+    return copied(built_once, tmp_path / "course")
 
 
 @pytest.fixture
