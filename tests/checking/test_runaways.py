@@ -73,7 +73,8 @@ def strict(course_copy):
 )
 def test_a_runaway_method(body, status, words, solution, check, strict, temporary):
     path = solution((NO_INTERCEPT, body))
-    options = ["--format", "json", "--no-sandbox"]
+    # A search would sleep again in each of its trials.
+    options = ["--format", "json", "--no-sandbox", *(["--no-locate"] if "sleep" in body else [])]
     done = check("--course", strict, "stage", 1, path, *options, env={"TMPDIR": str(temporary)})
     [case] = [case for case in done.json()["stages"][0]["cases"] if case["status"] != "passed"]
     assert (case["name"], case["status"], case["line"]) == (

@@ -47,3 +47,17 @@ def test_nobody_is_scored_and_the_message_says_what_to_do(room, kernel):
     assert not (room.out / "grades.csv").exists()
     trusting = ["all", source / "a.py", "--no-sandbox"]
     assert room.check("--course", room.course, *trusting, preexec_fn=become).returncode == 0
+
+
+def test_a_machine_with_no_sandbox_runs_nothing_but_can_write_kept_results_again(room):
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    set_seccomp = pyseccomp.Arg(0, pyseccomp.EQ, 22)
+    rules.add_rule(pyseccomp.ERRNO(errno.EINVAL), "prctl", set_seccomp)
+    source = room.write("class", {"a.py": room.right})
+    refused = room.check(*room.arguments(source), preexec_fn=rules.load)
+    assert refused.returncode == 2
+    assert all(words in refused.stderr for words in ("this kernel has none", "give --no-sandbox"))
+    room.grade(source)
+    assert "1 unchanged" in room.check(*room.arguments(source), preexec_fn=rules.load).stdout
