@@ -189,7 +189,8 @@ class StageAnswers:
             return Fault("\n".join([f"{where}: {failure.error}: {failure.text}{_on_draw(fixtures)}", *tip]))
         why = describe_failure(failure, self.submission(None, variant), self.course).lines
         who = "the reference" if variant == PLAIN else f"the variant {variant}"
-        heading = f"{where}: {who} in {self.course.solution} fails '{case.name}'{_on_draw(fixtures)}."
+        place = self.course.solution / (_script_of(self.exact) or "")
+        heading = f"{where}: {who} in {place} fails '{case.name}'{_on_draw(fixtures)}."
         return Fault("\n".join([heading, *(f"    {line}" for line in why), *tip]))
 
 

@@ -15,6 +15,7 @@ from checker.model.errors import Fault
 from checker.run.launcher import Launcher
 from checker.run.preloading import for_grading
 from checker.system.disk import write_files
+from checker.system.spawning import removing
 
 
 class CourseBundle(Struct):
@@ -32,6 +33,7 @@ class CourseBundle(Struct):
             try:
                 root = Path(tempfile.mkdtemp(prefix="course-", dir=parent))
                 stack.callback(shutil.rmtree, root, ignore_errors=True)
+                stack.enter_context(removing(root))
                 write_files(root, self.files)
             except OSError as error:
                 raise Fault(f"Cannot copy the course to a temporary folder: {error}.") from None

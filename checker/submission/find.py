@@ -60,7 +60,7 @@ def from_files(name: str, files: dict[str, bytes], course: Course) -> Submission
         return _with_script(name, scripts[0], files)
     if scripts:
         return _ambiguous(
-            name, scripts, f"Keep one of them, or name the one to check {course.settings.script}."
+            name, scripts, f"Keep one of them, or rename the right one to {course.settings.script}."
         )
     return Submission(name, failure=Failure("empty", _no_code(name, files)))
 

@@ -1,4 +1,4 @@
-"""Start a Python of its own for a worker, and see that it does not outlive the judge."""
+"""Start a Python of its own for a worker, and see that neither it nor a folder outlives the judge."""
 
 import contextlib
 import subprocess
@@ -8,10 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from checker.system import process
-
-# A shell waits for the judge's end of a pipe to close. No thread in the worker could do this, for
-# the learner's code may hold the interpreter; and Linux's own signal comes when the judge's *thread* ends.
-WATCH = 'read -r _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
 
 
 class Interpreter(subprocess.Popen[bytes]):
@@ -41,18 +37,19 @@ class Interpreter(subprocess.Popen[bytes]):
         return self.wait()
 
 
+def removing(folder: Path) -> contextlib.AbstractContextManager[object]:
+    """Remove a folder at the end of the block, even if the judge is killed. On Windows this does nothing."""
+    return contextlib.nullcontext() if sys.platform == "win32" else _once_judge_ends('rm -rf -- "$1"', folder)
+
+
 def _group(pid: int, folder: Path, memory: int) -> Callable[[], None]:
     if sys.platform == "win32":
         from checker.system.windows import JobObject
 
         return JobObject(pid, process.MAX_TASKS, memory + process.LATE_IMPORTS).end
-    watcher = subprocess.Popen(
-        ["/bin/sh", "-c", WATCH, "sh", str(pid), folder],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    # No thread in the worker could do this, for the learner's code may hold the interpreter; and Linux's
+    # own signal comes when the judge's *thread* ends.
+    watcher = _once_judge_ends('kill -s KILL -- "-$1"; rm -rf -- "$2"', str(pid), folder)
 
     def end() -> None:
         import psutil
@@ -65,3 +62,14 @@ def _group(pid: int, folder: Path, memory: int) -> Callable[[], None]:
             watcher.kill()
 
     return end
+
+
+def _once_judge_ends(script: str, *arguments: str | Path) -> subprocess.Popen[bytes]:
+    """A shell that waits for the judge's end of a pipe to close."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", f"read -r _; {script}", "sh", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )

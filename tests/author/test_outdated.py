@@ -1,7 +1,10 @@
-"""Mistakes and evidence that need what the reference, or this machine, does not have."""
+"""Mistakes, cases and evidence that need what the reference, or this machine, does not have."""
+
+import pytest
 
 from checker.course.fixtures import Fixtures
 from checker.course.layout import load_course
+from checker.model.errors import Fault
 
 STAGE = "stages/01-growth"
 
@@ -121,3 +124,12 @@ def test_a_subclass_may_take_its_options_from_shared_code(check, released, appen
     assert check("author", "build", cwd=released).returncode == 0
     [record] = Fixtures(load_course(released).stage(1)).mistakes
     assert (record.look_for, record.answers["reference"]["runs"].parts) == ("2.7", {"": 0})
+
+
+def test_a_program_s_script_is_named_if_it_lacks_the_functions(released, write, append, rebuild):
+    write(released, {"solution/marks.py": "print(1)\n"})
+    append(
+        released / STAGE / "cases.py", "from checker.cases import Program\none = Program('a', 'marks.py')\n"
+    )
+    with pytest.raises(Fault, match=r"the reference in .*marks\.py fails"):
+        rebuild(released)

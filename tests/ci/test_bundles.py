@@ -134,6 +134,17 @@ def test_setup_installs_only_what_is_missing_with_what_the_image_has(tmp_path, p
 
 
 @sandboxed
+def test_the_installer_takes_a_relative_folder(tmp_path):
+    """The stand-in for Python prints its arguments and fails, so nothing is installed."""
+    (tmp_path / "python3").write_text('#!/bin/sh\necho "$@"\nexit 1\n')
+    (tmp_path / "python3").chmod(0o755)
+    command = ["bash", ROOT / "checker/author/bundle/install.sh", "trial/stagecheck"]
+    env = {"PATH": f"{tmp_path}:{os.defpath}"}
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert f"--target {tmp_path}/trial/stagecheck/uv " in done.stdout
+
+
+@sandboxed
 def test_classroom50_gets_its_keys_and_no_others(course, autograder, tmp_path):
     export_classroom50(course, tmp_path / "bundle", stages="1")
     checkout = tmp_path / "checkout"

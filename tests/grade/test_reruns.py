@@ -237,3 +237,16 @@ def test_a_stage_may_be_a_linked_folder(room):
     stage.symlink_to(stage.rename(room.folder / "elsewhere"))
     room.grade(room.write("class", {"ada.py": room.right}))
     assert room.column("score") == {"ada.py": "20"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a fork server clears up everything")
+def test_a_killed_run_leaves_no_copy_of_the_course(room, monkeypatch):
+    (temporary := room.folder / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    with room.start(room.mixed(60), "--jobs", "1") as run:
+        room.pause_once_stored(run, 1)
+        assert list(temporary.glob("course-*/fixtures"))
+        started = psutil.Process(run.pid).children()
+        run.kill()
+    psutil.wait_procs(started, timeout=30)
+    assert not list(temporary.iterdir())
