@@ -93,7 +93,6 @@ def grade(
         graded = GradingRun(
             course=course,
             prepared=prepared,
-            stages=chosen,
             manual=manual_points(course, manual),
             source=source,
             output=output,

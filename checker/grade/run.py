@@ -42,7 +42,6 @@ class GradedClass(Struct):
 class GradingRun(Struct, kw_only=True):
     course: Course
     prepared: Prepared
-    stages: list[int]
     manual: dict[str, int]
     source: Path
     output: Output
@@ -55,6 +54,10 @@ class GradingRun(Struct, kw_only=True):
     replace: bool
     grouped: bool | None  # None to go by the names
     show_progress: ShowProgress
+
+    @property
+    def stages(self) -> list[int]:
+        return self.prepared.bundle.stages
 
     def run(self) -> GradedClass:
         """Read all that the instructor gave before checking anything, and write only when all is checked."""

@@ -96,7 +96,7 @@ def brief(value: Any, digits: int = 5) -> str:
     """A value as it would be typed, cut short if it is long."""
     if type(value) is float:
         return repr(float(f"{value:.{digits + 1}g}") if abs(value) < 0.001 else round(value, digits))
-    if type(value) is int:
+    if type(value) is int:  # this and a list are common, so they are spared the tests below
         return repr(value)
     if type(value) is list:
         return f"[{_brief_items(value, digits)}]"
