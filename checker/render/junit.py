@@ -48,4 +48,4 @@ def _count(group: Element) -> None:
 
 def _xml(text: str) -> str:
     """XML forbids control characters, and these two."""
-    return harmless(text).translate({0xFFFE: None, 0xFFFF: None})
+    return harmless(text).translate({0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"})

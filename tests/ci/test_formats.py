@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from junitparser import JUnitXml
 from markdown_it import MarkdownIt
@@ -50,6 +50,7 @@ def obeyed(log):
 
 @quick
 @given(nasty)
+@example("\uffff")
 def test_learners_text_stays_text_in_xml(text):
     (suite,) = JUnitXml.fromstring(junit.render(quoting(text)).encode())
     (test,) = suite
